@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from tests.vocabulary.small import annotated, mesh_id
 from udfs.errors import InputError
-from udfs.mentions.abbreviations import long_form_start
 from udfs.mentions.blocking import is_blocked
 from udfs.mentions.variants import paraphrase, term_table
+from udfs.text.definitions import long_form_start
 from udfs.vocabulary.tables import BLOCKED
 
 

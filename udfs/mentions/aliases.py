@@ -5,9 +5,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, run_starts, to_numpy, whole
-from udfs.mentions.spelling import Hashes, matches
-from udfs.mentions.words import NOWHERE, concatenate, index_in, read_terms, read_words, take
+from udfs.text.spelling import Hashes, matches
 from udfs.text.tokens import tokenize
+from udfs.text.words import NOWHERE, concatenate, index_in, read_terms, read_words, take
 from udfs.vocabulary.tables import Source
 
 MIN_FAMILY_GENES = 5

@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Mask, to_numpy, whole
-from udfs.mentions.spelling import Hashes
-from udfs.mentions.words import read_terms
+from udfs.text.spelling import Hashes
+from udfs.text.words import read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 

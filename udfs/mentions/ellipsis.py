@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 from udfs.arrays import Ints, Mask
 from udfs.mentions.lexicon import TRAITS, Lexicon, traits_of_group
 from udfs.mentions.matching import Candidates, look_up
-from udfs.mentions.spelling import GREEK, matches
-from udfs.mentions.words import HYPHENS, Words, concatenate, take
+from udfs.text.spelling import GREEK, matches
+from udfs.text.words import HYPHENS, Words, concatenate, take
 from udfs.vocabulary.tables import Group
 
 MAX_CONJUNCTS = 4

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Ints, Mask, ranges
-from udfs.mentions.spelling import Hashes
+from udfs.text.spelling import Hashes
 from udfs.vocabulary.tables import TYPES_OF_GROUP, Group, SemanticType
 
 LEXICON_VERSION = 4

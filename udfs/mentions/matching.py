@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from udfs.arrays import Ints, Mask, ranges, run_starts
 from udfs.mentions.lexicon import TRAITS, Evidence, Lexicon
-from udfs.mentions.spelling import Hashes, matches
-from udfs.mentions.words import NOWHERE, Spans, Words, concatenate, index_in, read_terms, take
+from udfs.text.spelling import Hashes, matches
+from udfs.text.words import NOWHERE, Spans, Words, concatenate, index_in, read_terms, take
 from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 MAX_ACRONYM_LENGTH = 5  # a longer word in capitals is only shouted

@@ -5,8 +5,8 @@ import numpy as np
 from udfs.arrays import Mask
 from udfs.mentions.lexicon import TRAITS, Evidence, Lexicon
 from udfs.mentions.matching import Candidates
-from udfs.mentions.spelling import matches
-from udfs.mentions.words import NOWHERE, Words
+from udfs.text.spelling import matches
+from udfs.text.words import NOWHERE, Words
 
 ADJECTIVE = r"(?i)(?:ic|[^tx]al|[^i]tal|ory|ive|ant)$"  # but not phenobarbital or pyridoxal
 DRUG_WORDS = [

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from udfs.arrays import Mask, parent_rows, run_starts, to_numpy, whole
 from udfs.errors import InputError
 from udfs.mentions.aliases import misleading_aliases
-from udfs.mentions.spelling import matches
+from udfs.text.spelling import matches
 from udfs.vocabulary.tables import Group, SemanticType, Source
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from udfs.arrays import Ints, Mask, ranges
 from udfs.mentions.find import Mentions
-from udfs.mentions.spelling import matches
-from udfs.mentions.words import NOWHERE, take
 from udfs.predications.english import PUNCTUATION, SENTENCE_END, Class, English, Form
 from udfs.predications.patterns import Voice
+from udfs.text.spelling import matches
 from udfs.text.tokens import Tokens
+from udfs.text.words import NOWHERE, take
 
 BRACKET_DEPTH = 2
 MAX_MENTIONS = 60  # a sentence with more is a table, and its lists would multiply into thousands of rows

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from udfs.arrays import Ints, Mask, ranges, run_starts
-from udfs.mentions.words import NOWHERE
 from udfs.predications.clauses import Items
 from udfs.predications.english import SENTENCE_END, English
 from udfs.predications.grammar import Kind, Rule
 from udfs.predications.patterns import AnyOfClass, Argument, Choice, Element, Not, Phrase, Word, opening_codes
 from udfs.predications.phrases import Phrases
+from udfs.text.words import NOWHERE
 
 LEFT, RIGHT = -1, 1
 # A partial match is a row of these columns. AT is the next item to read.

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.errors import InputError
-from udfs.mentions.spelling import matches
-from udfs.mentions.words import HYPHENS
+from udfs.text.spelling import matches
+from udfs.text.words import HYPHENS
 
 
 class Class(IntEnum):

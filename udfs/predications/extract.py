@@ -10,13 +10,13 @@ from udfs.arrays import Ints, Mask, run_starts, to_numpy
 from udfs.mentions.find import Mentions, find_mentions, mention_rows
 from udfs.mentions.lexicon import TRAITS, Lexicon
 from udfs.mentions.matching import look_up
-from udfs.mentions.words import NOWHERE, concatenate, index_in, pair_keys, take
 from udfs.predications.clauses import read_clauses
 from udfs.predications.engine import Engine, Pairs, relate
 from udfs.predications.grammar import Grammar, Rule
 from udfs.predications.implied import in_abstract, same_concept, titled, with_subjects
 from udfs.predications.phrases import find_phrases
 from udfs.text.tokens import Tokens, tokenize_citations
+from udfs.text.words import NOWHERE, concatenate, index_in, pair_keys, take
 
 SOURCE = "citemill"
 CITATIONS_PER_BATCH = 5_000  # bounds a worker's memory

@@ -4,8 +4,8 @@ import numpy as np
 
 from udfs.arrays import Ints, Mask, ranges
 from udfs.mentions.find import Mentions
-from udfs.mentions.words import NOWHERE, index_in, pair_keys
 from udfs.text.tokens import Tokens
+from udfs.text.words import NOWHERE, index_in, pair_keys
 
 
 def titled(candidates: Ints, mentions: Mentions, tokens: Tokens) -> Ints:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy, whole
-from udfs.mentions.spelling import GREEK, matches
+from udfs.text.spelling import GREEK, matches
 from udfs.text.stems import STOP_WORDS
 from udfs.text.tokens import Tokens
 

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Floats, Ints, Mask, run_starts, to_numpy
-from udfs.mentions.spelling import matches
-from udfs.mentions.words import NOWHERE, concatenate, take
 from udfs.related.noun_phrases import Part, lexical_parts
 from udfs.terms.stemmed import Runs, Stemmed
+from udfs.text.spelling import matches
 from udfs.text.stems import STOP_WORDS
+from udfs.text.words import NOWHERE, concatenate, take
 from udfs.wordlists import packaged_word_list
 
 MAX_TERM_WORDS = 6

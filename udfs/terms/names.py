@@ -12,11 +12,11 @@ from udfs.errors import InputError
 from udfs.mentions.blocking import is_blocked
 from udfs.mentions.lexicon import NO_CONCEPT, TRAITS, Evidence, Lexicon
 from udfs.mentions.matching import find_candidates, likeliest
-from udfs.mentions.spelling import Hashes, matches
-from udfs.mentions.words import read_words, take
 from udfs.terms.stemmed import Stemmed, stem_text
 from udfs.text.phrases import phrase_keys
+from udfs.text.spelling import Hashes, matches
 from udfs.text.tokens import tokenize, tokenize_citations
+from udfs.text.words import read_words, take
 
 MAX_NAME_WORDS = 10
 MIN_UNSHOUTED = 3  # TAU may be typed for tau, but AD is not "ad"

@@ -9,7 +9,6 @@ from scipy.sparse import csr_matrix
 
 from udfs.arrays import Floats, Ints, Mask, ranges
 from udfs.mentions.lexicon import NO_CONCEPT
-from udfs.mentions.words import NOWHERE
 from udfs.terms.candidates import Candidates, WordLists, find_candidates, is_nominal, is_whole
 from udfs.terms.names import Domain, Vocabulary
 from udfs.terms.phrases import phrase_spans
@@ -17,6 +16,7 @@ from udfs.terms.stemmed import Stemmed, stem_text
 from udfs.terms.termhood import termhood
 from udfs.terms.variants import Term, gather_terms
 from udfs.text.tokens import tokenize_citations
+from udfs.text.words import NOWHERE
 
 DOMAIN = 0
 MAX_CANDIDATES = 20_000

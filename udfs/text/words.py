@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy
-from udfs.mentions.spelling import BASE, Forms, Hashes, word_forms
+from udfs.text.spelling import BASE, Forms, Hashes, word_forms
 from udfs.text.tokens import Tokens, tokenize
 
 NOWHERE = -1

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, run_starts
-from udfs.mentions.spelling import Hashes, matches
-from udfs.mentions.words import NOWHERE, Words, concatenate, index_in, pair_keys, take
+from udfs.text.spelling import Hashes, matches
+from udfs.text.words import NOWHERE, Words, concatenate, index_in, pair_keys, take
 
 MAX_SHORT_WORDS = 3
 SHORT_FORM = r"^[\pL\pN][\pL\pN'/+,.\p{Pd}]{1,9}(?: [IVX\d]{1,3})?$"
