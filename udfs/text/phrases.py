@@ -32,7 +32,7 @@ class FoldedWords:
     @classmethod
     def of(cls, texts: pa.Array | list[str]) -> Self:
         tokens = tokenize(texts)
-        kept = np.flatnonzero(tokens.is_word[tokens.word])
+        kept = np.flatnonzero(tokens.is_word.take(tokens.word))
         return cls(fold(tokens.words), tokens.word[kept], np.searchsorted(kept, tokens.bounds))
 
     def keys(self) -> pa.Array:

@@ -14,22 +14,25 @@ def sentence_openers(words: pa.Array, word: Ints, glued: Mask, bounds: Ints) -> 
     """The tokens that follow the end of a sentence."""
 
     def among(tokens: Ints, spellings: list[str]) -> Mask:
-        return to_numpy(pc.is_in(words, pa.array(spellings)))[word[tokens]]
+        return to_numpy(pc.is_in(words, pa.array(spellings))).take(word[tokens])
 
     def matching(tokens: Ints, pattern: str) -> Mask:
-        return to_numpy(pc.match_substring_regex(words.take(word[tokens]), pattern))
+        used = pa.array(word[tokens]).dictionary_encode()
+        return to_numpy(pc.match_substring_regex(words.take(used.dictionary), pattern)).take(used.indices)
 
-    stop = np.flatnonzero(among(np.arange(len(word)), [".", "?", "!"]))
+    stop = np.flatnonzero(to_numpy(pc.is_in(words, pa.array([".", "?", "!"]))).take(word))
     text = np.searchsorted(bounds, stop, side="right")
+    first, last = bounds[text - 1], bounds[text] - 1
 
     def at(tokens: Ints) -> Ints:
-        return np.clip(tokens, bounds[text - 1], bounds[text] - 1)  # a neighbouring text must have no say
+        return np.clip(tokens, first, last)  # a neighbouring text must have no say
 
-    closed = glued[at(stop + 1)] & among(at(stop + 1), [")", "]", '"', "'", "”", "’"])
+    before, after = at(stop - 1), at(stop + 1)
+    closed = glued[after] & among(after, [")", "]", '"', "'", "”", "’"])
     opener = at(stop + 1 + closed)
     bracketed = among(opener, ["(", "[", '"', "'", "“", "‘"])
     # "mRNA", "p53" and "β-Amyloid" open sentences; the "coli" of "E. coli" does not.
     reads_as_opening = matching(at(opener + bracketed), r"[\p{Lu}\p{Nd}\p{Greek}]")
-    dotted_initials = matching(at(stop - 1), r"^\pL$") & among(at(stop - 2), ["."]) & glued[at(stop - 1)]
-    abbreviated = among(at(stop - 1), ABBREVIATIONS) | dotted_initials
+    dotted_initials = matching(before, r"^\pL$") & among(at(stop - 2), ["."]) & glued[before]
+    abbreviated = among(before, ABBREVIATIONS) | dotted_initials
     return opener[(opener > stop) & ~glued[opener] & reads_as_opening & ~abbreviated]

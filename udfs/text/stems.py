@@ -27,9 +27,10 @@ def stem_words(tokens: Tokens, stop_words: Sequence[str] = STOP_WORDS) -> Stems:
     lower = pc.utf8_lower(tokens.words)
     stopped = to_numpy(pc.is_in(lower, pa.array(stop_words, pa.string())))
     kept = np.flatnonzero(tokens.is_word & ~stopped)
+    distinct = lower.take(kept).dictionary_encode()
     stemmer = Stemmer.Stemmer("porter", 0)  # the words are distinct, so its cache would only cost time
-    stems = pa.array(stemmer.stemWords(lower.take(kept).to_pylist()), pa.string())
+    stems = pa.array(stemmer.stemWords(distinct.dictionary.to_pylist()), pa.string())
     values = pc.unique(stems).sort()
     of_word = np.full(len(lower), NO_STEM, dtype=np.int32)
-    of_word[kept] = to_numpy(pc.index_in(stems, values))
+    of_word[kept] = to_numpy(pc.index_in(stems, values).take(distinct.indices))
     return Stems(values, of_word)

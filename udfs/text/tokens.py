@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from udfs.arrays import Ints, Mask, ranges, to_numpy, whole
 from udfs.text.sentences import sentence_openers
 
-SPACE, LETTER, MARK = 0, 1, 2
+SPACE, LETTER, MARK = 0, 1, 2  # `_token_starts` relies on these values
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Tokens:
 
     @cached_property
     def byte_end(self) -> Ints:
-        return self.byte_start + to_numpy(pc.binary_length(self.words))[self.word]
+        return self.byte_start + to_numpy(pc.binary_length(self.words)).take(self.word)
 
     @cached_property
     def start(self) -> Ints:
@@ -62,7 +62,7 @@ class Tokens:
 
     @cached_property
     def end(self) -> Ints:
-        return self.start + to_numpy(pc.utf8_length(self.words))[self.word]
+        return self.start + to_numpy(pc.utf8_length(self.words)).take(self.word)
 
     @cached_property
     def glued(self) -> Mask:
@@ -120,20 +120,28 @@ def tokenize_citations(citations: pa.Table) -> Tokens:
 def tokenize(texts: pa.Array | pa.ChunkedArray | list[str], title_bytes: Ints | None = None) -> Tokens:
     strings = pa.array(texts, pa.string()) if isinstance(texts, list) else whole(texts).fill_null("")
     data, offsets = _utf8(strings)
+    byte_start = _token_starts(data, offsets)
+    # A token taken with the space after it is a view of the text, so only the distinct ones are ever copied.
+    padded = _strings(data, np.append(byte_start, len(data))).dictionary_encode()
+    words = _without_spaces(padded.dictionary).dictionary_encode()
+    word = to_numpy(words.indices.take(padded.indices))
+    return Tokens(strings, words.dictionary, word, np.searchsorted(byte_start, offsets), byte_start, title_bytes)
+
+
+def _token_starts(data: np.ndarray, offsets: Ints) -> Ints:
     kind, continuations = _byte_kinds(data)
+    follows_letter = np.zeros(len(data) + 1, dtype=bool)
+    np.equal(kind, LETTER, out=follows_letter[1:])
+    follows_letter[offsets] = False
+    starts = kind > follows_letter[:-1]  # any mark, and a letter that follows none
+    starts[continuations] = False
+    return np.flatnonzero(starts)
 
-    cuts = np.ones(len(data) + 1, dtype=bool)
-    np.not_equal(kind[1:], kind[:-1], out=cuts[1:-1])
-    cuts[:-1] |= kind == MARK
-    cuts[continuations] = False
-    cuts[offsets] = True
-    piece_offsets = np.flatnonzero(cuts)
-    is_token = kind[piece_offsets[:-1]] != SPACE
 
-    encoded = _strings(data, piece_offsets).filter(is_token).dictionary_encode()
-    byte_start = piece_offsets[:-1].compress(is_token)
-    bounds = np.searchsorted(byte_start, offsets)
-    return Tokens(strings, encoded.dictionary, to_numpy(encoded.indices), bounds, byte_start, title_bytes)
+def _without_spaces(strings: pa.Array) -> pa.Array:
+    data, offsets = _utf8(strings)
+    spaces = np.flatnonzero(_byte_kinds(data)[0] == SPACE)
+    return _strings(np.delete(data, spaces), offsets - np.searchsorted(spaces, offsets))
 
 
 def _kind(character: str) -> int:
