@@ -1,4 +1,4 @@
-"""Each citation's stems and MeSH terms, and how many citations have each."""
+"""Each citation's stems and MeSH terms."""
 
 from collections.abc import Sequence
 
@@ -6,34 +6,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, encode_lists, group_into_lists, parent_rows, run_starts, to_numpy, whole
-from udfs.features.tables import DOCUMENT_FREQUENCIES
+from udfs.arrays import Ints, group_into_lists, parent_rows, run_starts, to_numpy, whole
 from udfs.text.stems import NO_STEM, STOP_WORDS, stem_words
 from udfs.text.tokens import tokenize_citations
-
-TERM_COLUMNS = {"word": "words", "mesh": "mesh_terms"}
 
 
 def extract_features(citations: pa.Table, stop_words: Sequence[str] = STOP_WORDS) -> pa.Table:
     """From `title`, `abstract` and `mesh`: a row of features for each citation, in the same order."""
     tokens = tokenize_citations(citations)
     stems = stem_words(tokens, stop_words)
-    stem = stems.of_word[tokens.word]
-    kept = stem != NO_STEM
+    stem = stems.of_word.take(tokens.word)
+    kept = np.flatnonzero(stem != NO_STEM)
     words, word_counts = _bags(tokens.row[kept], stem[kept], stems.values, len(citations))
     return pa.table({"words": words, "word_counts": word_counts, "mesh_terms": _mesh_terms(citations["mesh"])})
-
-
-def count_documents(features: pa.Table) -> pa.Table:
-    """The document frequencies within one batch of features."""
-    counted = []
-    for kind, column in TERM_COLUMNS.items():
-        terms = encode_lists(features[column])
-        citations = np.bincount(terms.code, minlength=len(terms.values))
-        kinds = pa.repeat(kind, len(citations))
-        counts = DOCUMENT_FREQUENCIES.from_columns(kind=kinds, term=terms.values, citations=citations)
-        counted.append(counts.filter(citations > 0))
-    return pa.concat_tables(counted)
 
 
 def _mesh_terms(mesh: pa.ChunkedArray) -> pa.Array:
@@ -48,8 +33,10 @@ def _mesh_terms(mesh: pa.ChunkedArray) -> pa.Array:
 
 def _bags(row: Ints, code: Ints, values: pa.Array, rows: int) -> tuple[pa.Array, pa.Array]:
     """For each row, its distinct values in the order of `values`, and how often each occurs."""
-    pairs = np.sort(row.astype(np.int64) << 32 | code)
+    pairs = row.astype(np.int64) << 32 | code
+    pairs.sort()
     firsts = np.flatnonzero(run_starts(pairs))
     counts = np.diff(firsts, append=len(pairs)).astype(np.int32)
-    row, code = pairs[firsts] >> 32, pairs[firsts].astype(np.int32)
-    return group_into_lists(row, values.take(code), rows), group_into_lists(row, counts, rows)
+    pairs = pairs[firsts]
+    items = group_into_lists(pairs >> 32, values.take(pairs.astype(np.int32)), rows)
+    return items, pa.ListArray.from_arrays(items.offsets, counts)

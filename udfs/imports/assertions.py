@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.imports.concepts import UMLS_PREFIX, Aliases, tally
+from udfs.imports.concepts import UMLS_PREFIX, Aliases
 from udfs.imports.lines import Lines, matches
 from udfs.imports.tables import IMPORTED_CONCEPTS, IMPORTED_PREDICATIONS
 from udfs.schema import Table
+from udfs.tally import tally
 from udfs.wordlists import packaged_word_list
 
 ROLES = ("subject", "object")
@@ -85,7 +86,9 @@ def assertions(source: str, subjects: Arguments, objects: Arguments, **columns: 
     }
     return {
         IMPORTED_PREDICATIONS: IMPORTED_PREDICATIONS.from_columns(**rows | {"source": pa.repeat(source, count)}),
-        IMPORTED_CONCEPTS: tally(descriptions(source, arguments, uses=1) for arguments in (subjects, objects)),
+        IMPORTED_CONCEPTS: tally(
+            IMPORTED_CONCEPTS, (descriptions(source, role, uses=1) for role in (subjects, objects))
+        ),
     }
 
 

@@ -1,20 +1,16 @@
 """What is known of imported concepts, and which of them the vocabulary has under another id."""
 
-from collections.abc import Iterable
-from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import parent_rows, run_starts, to_numpy, whole
-from udfs.imports.tables import IMPORTED_CONCEPTS
 from udfs.schema import conform
 from udfs.vocabulary.tables import CONCEPTS, Group
 
 DESCRIPTIONS = CONCEPTS.select(["id", "name", "group", "generic", "semantic_type"])
 UMLS_PREFIX = "UMLS:"
-TABLES_AT_A_TIME = 32
 _GENE_ENDING = r" (gene|protein, human|wt Allele)$"
 # Groups between which UMLS and MeSH often file the same thing.
 _KINDRED_GROUP = {Group.GENE: Group.CHEMICAL, Group.PEOPLE: Group.ORGANISM}
@@ -31,16 +27,6 @@ class Aliases(NamedTuple):
 
     def plus(self, other: "Aliases") -> "Aliases":
         return Aliases(*map(pa.concat_arrays, zip(self, other, strict=True)))
-
-
-def tally(descriptions: Iterable[pa.Table]) -> pa.Table:
-    """Add up the uses of each description, a few tables at a time."""
-    tables, totals = iter(descriptions), IMPORTED_CONCEPTS.from_rows([])
-    while some := list(islice(tables, TABLES_AT_A_TIME)):
-        groups = pa.concat_tables([totals, *some]).group_by(IMPORTED_CONCEPTS.key, use_threads=False)
-        summed = groups.aggregate([("uses", "sum")]).rename_columns({"uses_sum": "uses"})
-        totals = conform(summed, IMPORTED_CONCEPTS.schema)
-    return totals
 
 
 def usual_descriptions(tallied: pa.Table) -> pa.Table:

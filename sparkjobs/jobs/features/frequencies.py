@@ -1,17 +1,27 @@
-"""Document frequencies: counted within each shard, so that only one row per term and shard is shuffled."""
+"""Document frequencies: summed over many shards in each task, so that little is left to shuffle, or nothing."""
 
-from pyspark.sql import functions as F
+from math import ceil
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.rows import Rows
-from udfs.features.extract import TERM_COLUMNS, count_documents
+from sparkjobs.spark.tasks import Distributed
+from udfs.features.frequencies import TERM_COLUMNS, count_documents
 from udfs.features.tables import DOCUMENT_FREQUENCIES, FEATURES
 from udfs.schema import Table
+
+SHARDS_IN_A_TASK = 100
 
 
 def build(context: Context) -> dict[Table, Rows]:
     scan = context.scan({FEATURES: list(TERM_COLUMNS.values())})
-    counts = scan.map(lambda batch: count_documents(batch[FEATURES]), DOCUMENT_FREQUENCIES.schema)
-    if len(counts.tasks) <= 1:
+    read, tasks = scan.reader, ceil(len(scan.tasks) / SHARDS_IN_A_TASK)
+    counts = Distributed(
+        context.session,
+        [scan.tasks[first::tasks] for first in range(tasks)],
+        lambda shards: count_documents(read(shard)[FEATURES] for shard in shards),
+        DOCUMENT_FREQUENCIES.schema,
+    )
+    if tasks <= 1:
         return {DOCUMENT_FREQUENCIES: counts}
-    return {DOCUMENT_FREQUENCIES: counts.frame().groupBy("kind", "term").agg(F.sum("citations").alias("citations"))}
+    sums = counts.frame().groupBy(*DOCUMENT_FREQUENCIES.key).sum("citations")
+    return {DOCUMENT_FREQUENCIES: sums.withColumnRenamed("sum(citations)", "citations")}

@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from sparkjobs.jobs.ingest.sources import some_of
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import write_part
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.imports.formats import HEAD_BYTES, SOURCE_OF, Format, Kind, find_format
 from udfs.imports.history import Reading
 from udfs.imports.tables import IMPORTED_PREDICATIONS
