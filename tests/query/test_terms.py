@@ -2,8 +2,7 @@ import pytest
 
 from tests.query.library import LIBRARY, MESH, compiled, found
 from udfs.errors import InputError
-from udfs.medline.mesh_ids import QUALIFIER_IDS
-from udfs.query.qualifiers import qualifier_family, qualifier_names
+from udfs.query.qualifiers import qualifier_family
 from udfs.query.untagged import forms_of
 
 NO_MESH = MESH.slice(0, 0)
@@ -150,8 +149,7 @@ def test_a_query_tells_its_words_and_headings():
     assert query.headings == {"Dementia", "Alzheimer Disease", "surgery", "transplantation"}
 
 
-def test_qualifiers_are_those_of_mesh_and_explode_by_their_place():
-    assert set(qualifier_names().values()) == set(QUALIFIER_IDS)
+def test_qualifiers_explode_by_their_place():
     assert qualifier_family("complications") == {"complications", "secondary"}
     assert qualifier_family("embryology") == {"embryology", "abnormalities"}
     assert "abnormalities" not in qualifier_family("etiology")

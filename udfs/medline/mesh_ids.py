@@ -6,12 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import parent_rows, whole
-from udfs.wordlists import packaged_word_list
+from udfs.medline.qualifiers import QUALIFIERS
 
 MESH_PREFIX = "MESH:"
-QUALIFIER_IDS = {
-    name: ui for ui, name in (line.split("\t") for line in packaged_word_list(__package__, "qualifiers.tsv"))
-}
+QUALIFIER_IDS = {qualifier.name: qualifier.ui for qualifier in QUALIFIERS}
 
 
 class _Index(NamedTuple):
