@@ -54,7 +54,7 @@ def apply_definitions(candidates: Candidates, definitions: Definitions, words: W
 
 
 def _meanings(candidates: Candidates, definitions: Definitions, ends_in_head: Mask, lexicon: Lexicon) -> Ints:
-    ends_a_long_form = index_in(candidates.last, definitions.long_last.astype(candidates.last.dtype)) != NOWHERE
+    ends_a_long_form = index_in(candidates.last, definitions.long_last) != NOWHERE
     found = likeliest(take(candidates, ends_a_long_form & (candidates.doubt <= Evidence.NONE)))
     definition = np.searchsorted(definitions.long_last, found.last)
     left_out = found.first - definitions.long_first[definition]
@@ -119,8 +119,8 @@ def _listed_with(asked: Candidates, others: Candidates, words: Words) -> Mask:
 
 
 def _gene_evidence(asked: Candidates, listed: Mask, words: Words, lexicon: Lexicon) -> Ints:
-    is_cue = np.isin(words.forms.folded.value, lexicon.gene_words)
-    cues = np.bincount(words.row[is_cue[words.code]], minlength=len(words.tokens.texts))
+    is_cue = index_in(words.forms.folded.value, lexicon.gene_words) != NOWHERE
+    cues = np.bincount(words.row.compress(is_cue[words.code]), minlength=len(words.tokens.texts))
     row, following = words.row[asked.first], words.following[asked.last]
     cue_after = is_cue[words.code[following]] & (following != NOWHERE)
     cue_before = words.beside(asked.first, -1 - words.beside(asked.first, -1, words.among(["of"])), is_cue)

@@ -4,14 +4,13 @@ import re
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask
+from udfs.arrays import Ints, Mask, ranges
 from udfs.mentions.lexicon import TRAITS, Lexicon, traits_of_group
 from udfs.mentions.matching import Candidates, look_up
 from udfs.text.spelling import GREEK, matches
-from udfs.text.words import HYPHENS, Words, concatenate, take
-from udfs.vocabulary.tables import Group
+from udfs.text.words import HYPHENS, NOWHERE, Terms, Words, as_terms, concatenate, index_in, read_terms, take
+from udfs.vocabulary.tables import MAX_TERM_WORDS, Group
 
 MAX_CONJUNCTS = 4
 SEMANTIC_TYPE = traits_of_group(*Group)
@@ -29,11 +28,9 @@ def shared_heads(found: Candidates, words: Words, lexicon: Lexicon, width: int) 
     first = whole.first - width - words.beside(whole.first, -1, words.tokens.is_word)
     completed = []
     for _ in range(MAX_CONJUNCTS):
-        inside = first >= np.searchsorted(words.token, words.tokens.bounds)[words.row[whole.first]]
+        inside = first >= words.bounds[words.row[whole.first]]
         whole, first = take(whole, inside), first[inside]
-        last, head = first + width - 1, words.texts(whole.first + width, whole.last)
-        names = pc.binary_join_element_wise(words.texts(first, last), head, " ")
-        index, terms = _look_up(names, first, last, lexicon)
+        index, terms = _look_up(_with_heads(first, width, whole, words), first, first + width - 1, lexicon)
         alike = _alike(terms.concept, whole.concept[index], lexicon)
         completed.append(take(terms, alike))
         index = index[alike & words.beside(first[index], -1, comma)]
@@ -43,15 +40,24 @@ def shared_heads(found: Candidates, words: Words, lexicon: Lexicon, width: int) 
     return concatenate(completed)
 
 
+def _with_heads(first: Ints, width: int, whole: Candidates, words: Words) -> Terms:
+    """Each whole term, with the `width` words from `first` in place of its own first ones."""
+    lengths = whole.last - whole.first + 1
+    word, bounds = ranges(whole.first, lengths), np.append(0, np.cumsum(lengths))
+    for place in range(width):
+        word[bounds[:-1] + place] = first + place
+    return as_terms(words.spliced(word, bounds), bounds, MAX_TERM_WORDS)
+
+
 def shared_stems(found: Candidates, words: Words, lexicon: Lexicon) -> Candidates:
     """The further members of a series that is written with only their endings."""
     slash, hyphen = words.among(["/"]), words.among(HYPHENS)
     conjunction, comma = words.among(["and", "or"]), words.among([","])
     is_suffix = matches(words.tokens.words, f"^(?:{'|'.join(SUFFIX_SHAPES)})$")
     # A bare number after "and" is a count if an ordinary word follows: "IL-6 and 8 others".
-    counted = words.tokens.is_word & ~np.isin(words.forms.folded.value, lexicon.gene_words)
-    series = take(found, matches(words.tokens.words, ENDS_IN_SUFFIX)[words.code[found.last]])
-    last, completed = series.last, []
+    counted = words.tokens.is_word & (index_in(words.forms.folded.value, lexicon.gene_words) == NOWHERE)
+    series = take(found, words.fit(found.last, ENDS_IN_SUFFIX))
+    last, members = series.last, []
     for _ in range(MAX_CONJUNCTS):
         slashed = words.beside(last, 1, slash)
         ahead = 1 + (slashed | words.beside(last, 1, comma))
@@ -61,12 +67,11 @@ def shared_stems(found: Candidates, words: Words, lexicon: Lexicon) -> Candidate
         is_count = words.beside(last, ahead, words.forms.digit_first) & words.beside(last, ahead + 1, counted)
         goes_on = separated & words.beside(last, ahead, is_suffix) & (slashed | hyphenated | ~is_count)
         series, last = take(series, goes_on), np.searchsorted(words.token, (words.token[last] + ahead)[goes_on])
-        parts = words.texts(series.first, series.last).to_pylist(), words.texts(last, last).to_pylist()
-        index, terms = _look_up(pa.array(map(_with_suffix, *parts), pa.string()), last, last, lexicon)
-        completed.append(take(terms, _alike(terms.concept, series.concept[index], lexicon)))
-        if not len(last):
-            break
-    return concatenate(completed)
+        members.append((series.first, series.last, series.concept, last))
+    first, last, concept, suffix = map(np.concatenate, zip(*members, strict=True))
+    names = map(_with_suffix, words.texts(first, last).to_pylist(), words.texts(suffix, suffix).to_pylist())
+    index, terms = _look_up(read_terms(pa.array(names, pa.string()), MAX_TERM_WORDS), suffix, suffix, lexicon)
+    return take(terms, _alike(terms.concept, concept[index], lexicon))
 
 
 def _alike(one: Ints, other: Ints, lexicon: Lexicon) -> Mask:
@@ -80,7 +85,7 @@ def _with_suffix(name: str, suffix: str) -> str:
     return name[: ending.start()] + suffix if ending else ""
 
 
-def _look_up(names: pa.Array, first: Ints, last: Ints, lexicon: Lexicon) -> tuple[Ints, Candidates]:
+def _look_up(names: Terms, first: Ints, last: Ints, lexicon: Lexicon) -> tuple[Ints, Candidates]:
     """Which of the names are terms, and their likeliest senses, each placed on the words that stand for it."""
     index, found = look_up(names, lexicon)
     return index, found._replace(first=first[index], last=last[index])

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, Mask, ranges
+from udfs.arrays import Ints, Mask, ranges, run_starts
 from udfs.text.spelling import Hashes
+from udfs.text.words import NOWHERE
 from udfs.vocabulary.tables import TYPES_OF_GROUP, Group, SemanticType
 
 LEXICON_VERSION = 4
@@ -76,14 +77,28 @@ class Lexicon:
     def find(self, keys: Hashes) -> tuple[Ints, Ints]:
         """Which of the keys are known, and where they are in `self.keys`."""
         slot = sieve_slots(keys)
-        likely = np.flatnonzero((self.sieve[slot >> 3] >> (slot & 7).astype(np.uint8)) & 1)
+        likely = np.flatnonzero(self.sieve[slot >> 3] >> (slot.astype(np.uint8) & 7) & 1 != 0)
         likely = likely[np.argsort(keys[likely])]  # searches in order stay in the processor's cache
-        place = np.searchsorted(self.keys[:-1], keys[likely])
-        known = self.keys[place] == keys[likely]
+        sought = keys[likely]
+        place = np.searchsorted(self.keys[:-1], sought)
+        known = np.flatnonzero(self.keys[place] == sought)
         return likely[known], place[known]
 
+    def places(self, keys: Hashes) -> Ints:
+        """Where each key is in `self.keys`, or `NOWHERE`."""
+        places = np.full(len(keys), NOWHERE)
+        known, place = self.find(keys)
+        places[known] = place
+        return places
+
+    def is_term(self, place: Ints) -> Mask:
+        return (place != NOWHERE) & (self.sense_bounds[place + 1] > self.sense_bounds[place])
+
+    def begins_a_term(self, place: Ints) -> Mask:
+        return (place != NOWHERE) & self.continues[place]
+
     def is_a(self, concept: Ints, traits: int) -> Mask:
-        return self.traits[concept] & traits != 0
+        return self.traits.take(concept) & traits != 0
 
     def descends(self, concept: Ints, ancestor: Ints) -> Mask:
         """Is each concept a kind of its supposed ancestor?"""
@@ -92,7 +107,8 @@ class Lexicon:
         for _ in range(MAX_DEPTH):
             counts = self.parent_bounds[concept + 1] - self.parent_bounds[concept]
             above = self.parents[ranges(self.parent_bounds[concept], counts)]
-            pair, concept = np.divmod(np.unique(np.repeat(pair, counts) * len(self.traits) + above), len(self.traits))
+            reached = np.sort(np.repeat(pair, counts) * len(self.traits) + above)
+            pair, concept = np.divmod(reached[run_starts(reached)], len(self.traits))
             found[pair[concept == ancestor[pair]]] = True
         return found
 
@@ -110,7 +126,7 @@ class Lexicon:
 
 
 def sieve_slots(keys: Hashes) -> Ints:
-    return (keys >> np.uint64(64 - SIEVE_BITS)).astype(np.int32)
+    return (keys >> np.uint64(64 - SIEVE_BITS)).view(np.int64)
 
 
 def open_lexicon(path: str | Path) -> Lexicon:

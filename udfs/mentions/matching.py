@@ -1,14 +1,14 @@
 """Finds every run of words that the lexicon knows, a word at a time for the whole batch at once."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from udfs.arrays import Ints, Mask, ranges, run_starts
 from udfs.mentions.lexicon import TRAITS, Evidence, Lexicon
 from udfs.text.spelling import Hashes, matches
-from udfs.text.words import NOWHERE, Spans, Words, concatenate, index_in, read_terms, take
+from udfs.text.words import NOWHERE, Spans, Terms, Words, concatenate, index_in, take
 from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 MAX_ACRONYM_LENGTH = 5  # a longer word in capitals is only shouted
@@ -36,43 +36,52 @@ class Setting(NamedTuple):
 
 
 def find_candidates(words: Words, lexicon: Lexicon) -> Candidates:
-    place_of_code = np.full(len(words.tokens.words), NOWHERE, dtype=np.int32)
-    known, places = lexicon.find(words.forms.folded.value)
-    place_of_code[known] = places
-    place = place_of_code[words.code]
+    ordinary = (index_in(words.forms.folded.value, lexicon.ordinary_words) != NOWHERE) & (words.forms.capitals < 2)
+    shouted = _sentences_in_capitals(words)
+    found = []
+    for further_words, (first, place) in enumerate(_terms_by_length(words, lexicon)):
+        spans = words.begin(first)
+        for _ in range(further_words):
+            spans = words.extend(spans)
+        setting = Setting(ordinary[words.code[first]], shouted.take(words.tokens.sentence[words.token[first]]))
+        found.append(senses(spans, place, setting, lexicon))
+    return concatenate(found)
+
+
+def _terms_by_length(words: Words, lexicon: Lexicon) -> Iterator[tuple[Ints, Ints]]:
+    """Where the terms of one word begin, and their places in the lexicon. Then those of two words, and so on."""
     # A term that is listed as one word may be written as several: IL-6 or IL 6 for IL6, TNF alpha for TNFalpha.
     greek = words.forms.greek[words.code]
     joined = np.append(words.hyphenated | words.forms.digit_first[words.code] | greek | np.roll(greek, 1), False)
+    has_next, joins_next = words.following != NOWHERE, joined[words.following]
 
-    ordinary = np.isin(words.forms.folded.value, lexicon.ordinary_words) & (words.forms.capitals < 2)
-    shouted = _sentences_in_capitals(words)
-    first = np.flatnonzero((place != NOWHERE) | joined[words.following])
-    spans, place = words.begin(first), place[first]
-    found = []
-    for level in range(MAX_TERM_WORDS):
-        is_known = place != NOWHERE
-        is_term = np.flatnonzero(is_known & (lexicon.sense_bounds[place + 1] > lexicon.sense_bounds[place]))
-        terms = take(spans, is_term)
-        setting = Setting(ordinary[words.code[terms.first]], shouted[words.tokens.sentence[words.token[terms.first]]])
-        found.append(senses(terms, place[is_term], setting, lexicon))
+    # Single words are looked up once for each spelling.
+    key = words.forms.folded.value
+    place = lexicon.places(key)
+    first = np.flatnonzero(lexicon.is_term(place)[words.code])
+    yield first, place[words.code[first]]
+    first = last = np.flatnonzero((lexicon.begins_a_term(place)[words.code] & has_next) | joins_next)
+    key = key[words.code[first]]
+    for joins in range(1, MAX_TERM_WORDS):
+        if not len(first):
+            return
+        following = words.following[last]
+        key, was_joined, last = words.longer_key(key, last, following), joins_next[last], following
+        known, place = lexicon.find(key)
+        is_term = lexicon.is_term(place)
+        order = np.argsort(known[is_term])
+        yield first[known[is_term][order]], place[is_term][order]
 
-        following = words.following[spans.last]
-        unlisted = joined[following] & (level < MAX_UNLISTED_JOINS)
-        growing = np.flatnonzero(((is_known & lexicon.continues[place]) | unlisted) & (following != NOWHERE))
-        following = following[growing]
-        known, places = lexicon.find(words.longer_key(spans.key[growing], spans.last[growing], following))
-        place = np.full(len(growing), NOWHERE, dtype=np.int32)
-        place[known] = places
-        alive = np.flatnonzero((place != NOWHERE) | (unlisted[growing] & joined[words.following[following]]))
-        spans, place = words.extend(take(spans, growing[alive])), place[alive]
-        if not len(place):
-            break
-    return concatenate(found)
+        grows = was_joined & joins_next[last] & (joins < MAX_UNLISTED_JOINS)
+        grows[known] = lexicon.continues[place] | (joins_next[last[known]] & (joins < MAX_UNLISTED_JOINS))
+        growing = np.flatnonzero(grows & has_next[last])
+        first, last, key = first[growing], last[growing], key[growing]
 
 
 def _sentences_in_capitals(words: Words) -> Mask:
     tokens = words.tokens
-    has_lower_case = np.logical_or.reduceat(matches(tokens.words, r"\p{Ll}")[tokens.word], tokens.sentence_bounds[:-1])
+    has_lower_case = matches(tokens.words, r"\p{Ll}")
+    has_lower_case = np.logical_or.reduceat(has_lower_case.take(tokens.word), tokens.sentence_bounds[:-1])
     return ~has_lower_case & (np.diff(tokens.sentence_bounds) >= MIN_SHOUTED_TOKENS)
 
 
@@ -108,9 +117,8 @@ def senses(spans: Spans, place: Ints, setting: Setting, lexicon: Lexicon) -> Can
     return take(Candidates(text.first, text.last, text.key, concept, doubt), fits)
 
 
-def look_up(names: pa.Array, lexicon: Lexicon) -> tuple[Ints, Candidates]:
-    """Which of the names are terms, and the likeliest sense of each."""
-    terms = read_terms(names, MAX_TERM_WORDS)
+def look_up(terms: Terms, lexicon: Lexicon) -> tuple[Ints, Candidates]:
+    """Which of the terms the lexicon knows, and the likeliest sense of each."""
     known, place = lexicon.find(terms.spans.key)
     found = senses(take(terms.spans, known), place, Setting(*np.zeros((2, len(known)), dtype=bool)), lexicon)
     found = likeliest(take(found, found.doubt <= Evidence.NEIGHBOUR))
@@ -146,4 +154,4 @@ def longest(candidates: Candidates, words: int) -> Candidates:
         taken[covered[np.repeat(wins, sizes)]] = True
         contenders = contenders[~np.logical_or.reduceat(taken[covered], starts)]
     chosen = np.concatenate(winners)
-    return take(candidates, chosen[np.argsort(candidates.first[chosen])])
+    return take(candidates, chosen[np.argsort(candidates.first[chosen], kind="stable")])

@@ -31,7 +31,7 @@ def splits_a_compound(candidates: Candidates, words: Words) -> Mask:
 
 def is_adjective(candidates: Candidates, words: Words, lexicon: Lexicon) -> Mask:
     """The name of a class of drugs that only describes something: "an anti-inflammatory effect"."""
-    adjectival = matches(words.tokens.words, ADJECTIVE)[words.code[candidates.last]]
+    adjectival = words.fit(candidates.last, ADJECTIVE)
     is_drug = lexicon.is_a(candidates.concept, TRAITS["drug"])
     following = words.following[candidates.last]
     names_one = np.roll(is_drug & ~adjectival, -1) & (np.roll(candidates.first, -1) == following)
@@ -46,10 +46,11 @@ def is_fragment(candidates: Candidates, words: Words, lexicon: Lexicon) -> Mask:
     numbered = words.hyphenated[following] & forms.digit_first[next_code] & ~forms.technical[last_code]
     of_a_family = (numbered | words.among(FAMILY_WORDS)[next_code]) & (following != NOWHERE)
     # A gene's name in the plural is its family's, unless MeSH itself has the protein so.
-    plural = matches(words.tokens.words, r"(?:protein|kinase|factor|molecule|receptor|ase)s$")[last_code]
+    plural = words.fit(candidates.last, r"(?:protein|kinase|factor|molecule|receptor|ase)s$")
     of_a_family |= plural & ~lexicon.is_a(candidates.concept, TRAITS["headed"])
     of_a_family |= _is_band(candidates, words)
-    substituted = words.hyphenated[first] & matches(words.tokens.words, SUBSTITUENT)[words.code[first - 1]]
+    substituted = words.hyphenated[first]
+    substituted[substituted] = words.fit(first[substituted] - 1, SUBSTITUENT)
     is_gene, is_chemical = (lexicon.is_a(candidates.concept, TRAITS[kind]) for kind in ("gene", "chemical"))
     return ((of_a_family & is_gene) | (substituted & is_chemical)) & (candidates.doubt != Evidence.DECREE)
 
@@ -72,9 +73,8 @@ def is_namesake(candidates: Candidates, words: Words, lexicon: Lexicon) -> Mask:
 
     One with a MeSH descriptor stays, since a descriptor holds for every species.
     """
-    tokens = words.tokens
-    foreign = np.zeros(len(tokens.texts), dtype=bool)
-    foreign[tokens.row[words.among(OTHER_ORGANISMS)[tokens.word]]] = True
-    foreign[tokens.row[words.among(MAMMALS)[tokens.word]]] = False
+    foreign = np.zeros(len(words.tokens.texts), dtype=bool)
+    foreign[words.row.compress(words.among(OTHER_ORGANISMS)[words.code])] = True
+    foreign[words.row.compress(words.among(MAMMALS)[words.code])] = False
     human = lexicon.is_a(candidates.concept, TRAITS["gene"]) & ~lexicon.is_a(candidates.concept, TRAITS["headed"])
     return human & foreign[words.row[candidates.first]]

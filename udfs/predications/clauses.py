@@ -1,10 +1,13 @@
 """Strips sentences to what patterns read: mentions as single items, verbs with their voice, denials as marks."""
 
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, ranges
+from udfs.arrays import Ints, Mask, ranges, to_numpy
 from udfs.mentions.find import Mentions
 from udfs.predications.english import PUNCTUATION, SENTENCE_END, Class, English, Form
 from udfs.predications.patterns import Voice
@@ -13,6 +16,8 @@ from udfs.text.tokens import Tokens
 from udfs.text.words import NOWHERE, take
 
 BRACKET_DEPTH = 2
+PLURAL = r"[^su]s$|^(?:mice|men|women|children|bacteria)$"
+SIGNS = "%'’\"“”+±<>=*®™"
 MAX_MENTIONS = 60  # a sentence with more is a table, and its lists would multiply into thousands of rows
 
 
@@ -41,19 +46,19 @@ def read_clauses(tokens: Tokens, mentions: Mentions, english: English) -> Items:
     items = _with_plain_conjunctions(items, english)
     items = _without_raising(items, english)
     items = _with_verbs(items, english)
-    is_auxiliary = np.isin(items.word_class, (Class.BE, Class.HAVE)) & (
+    is_auxiliary = _is_any(items.word_class, Class.BE, Class.HAVE) & (
         (after(items.word_class) == Class.VERB) | (after(items.word_class) == Class.BE)
     )
-    is_article = english.mask(english.articles)[items.code] & (items.word_class == Class.DETERMINER)
+    is_article = english.mask(english.articles).take(items.code) & (items.word_class == Class.DETERMINER)
     items.word_class[is_article & (before(items.word_class) == Class.NOUN)] = Class.STOP
-    denies = english.mask(english.denials)[items.code]
+    denies = english.mask(english.denials).take(items.code)
     items.denied[1:] |= denies[:-1]
     return _drop(items, is_auxiliary | (items.word_class >= Class.DETERMINER))
 
 
 def _items(tokens: Tokens, mentions: Mentions, english: English) -> Items:
-    code = english.codes_of(tokens.words)[tokens.word]
-    word_class = np.array(english.classes, dtype=np.int8)[code]
+    code = english.codes_of(tokens.words).take(tokens.word)
+    word_class = np.array(english.classes, dtype=np.int8).take(code)
     mention = np.full(len(tokens), NOWHERE, dtype=np.int32)
     mention[mentions.last], word_class[mentions.last] = np.arange(len(mentions.last)), Class.NOUN
 
@@ -68,7 +73,7 @@ def _items(tokens: Tokens, mentions: Mentions, english: English) -> Items:
 
     token = np.flatnonzero(kept)
     starts = np.searchsorted(token, np.append(tokens.sentence_bounds[:-1][eventful], len(tokens)))
-    plural = matches(tokens.words, r"[^su]s$|^(?:mice|men|women|children|bacteria)$")[tokens.word[token]]
+    plural = matches(tokens.words, PLURAL).take(tokens.word[token])
     size = len(token) + len(starts)
     return Items(
         code=np.insert(code[token], starts, SENTENCE_END),
@@ -82,8 +87,8 @@ def _items(tokens: Tokens, mentions: Mentions, english: English) -> Items:
 
 def _bracketed(tokens: Tokens, kept: Mask) -> Ints:
     """The tokens of asides in brackets, with the brackets."""
-    opens, closes = matches(tokens.words, r"^[(\[]$"), matches(tokens.words, r"^[)\]]$")
-    bracket = np.flatnonzero((opens | closes)[tokens.word] & kept)
+    opens, closes = _is_one_of(tokens, "(["), _is_one_of(tokens, ")]")
+    bracket = np.flatnonzero((opens | closes).take(tokens.word) & kept)
     asides = []
     for _ in range(BRACKET_DEPTH):
         opening, sentence = opens[tokens.word[bracket]], tokens.sentence[bracket]
@@ -98,14 +103,25 @@ def _read_marks(tokens: Tokens, code: Ints, word_class: Ints, mentions: Mentions
     mark = np.flatnonzero((code == PUNCTUATION) | (word_class == Class.COMMA) | (word_class == Class.HYPHEN))
     inside = tokens.glued[mark] & tokens.glued.take(mark + 1, mode="clip")
     is_hyphen, word = word_class[mark] == Class.HYPHEN, tokens.word[mark]
-    word_class[mark[(inside & ~is_hyphen) | matches(tokens.words, r"""^[%'’"“”+±<>=*®™]$""")[word]]] = Class.ADVERB
-    word_class[mark[is_hyphen & ~tokens.glued[mark]]] = Class.STOP
-    dot = mark[matches(tokens.words, r"^\.$")[word] & tokens.glued[mark]]
-    dot = dot[matches(tokens.words, r"^[a-z]$")[tokens.word[dot - 1]] & ~np.isin(dot - 1, mentions.last)]
+    word_class[mark.compress((inside & ~is_hyphen) | _is_one_of(tokens, SIGNS).take(word))] = Class.ADVERB
+    word_class[mark.compress(is_hyphen & ~tokens.glued[mark])] = Class.STOP
+    opens_mention, ends_mention = np.zeros((2, len(tokens) + 1), dtype=bool)
+    opens_mention[mentions.first] = ends_mention[mentions.last] = True
+    dot = mark.compress(_is_one_of(tokens, ".").take(word) & tokens.glued[mark])
+    dot = dot[_is_one_of(tokens, ascii_lowercase)[tokens.word[dot - 1]] & ~ends_mention[dot - 1]]
     word_class[dot] = word_class[dot - 1] = Class.ADVERB
-    slash = mark[matches(tokens.words, "^/$")[word]]
-    slash = slash[np.isin(slash - 1, mentions.last) & np.isin(slash + 1, mentions.first)]
+    slash = mark.compress(_is_one_of(tokens, "/").take(word))
+    slash = slash[ends_mention[slash - 1] & opens_mention[slash + 1]]
     code[slash], word_class[slash] = english.code("and"), Class.CONJUNCTION
+
+
+def _is_one_of(tokens: Tokens, characters: str) -> Mask:
+    """For each distinct token."""
+    return to_numpy(pc.is_in(tokens.words, pa.array(list(characters))))
+
+
+def _is_any(word_class: Ints, *classes: Class) -> Mask:
+    return np.logical_or.reduce([word_class == each.value for each in classes])
 
 
 def _drop(items: Items, dropped: Mask, denying: Mask | None = None) -> Items:
@@ -128,8 +144,8 @@ def _with_plain_conjunctions(items: Items, english: English) -> Items:
 def _without_raising(items: Items, english: English) -> Items:
     """Read "has been shown to cause" as "may cause", and "failed to cause" as "did not cause"."""
     code, word_class = items.code, items.word_class
-    before_verb = np.isin(after(word_class), (Class.VERB, Class.BE, Class.HAVE))
-    to = np.flatnonzero((code == english.code("to")) & before_verb)
+    to = np.flatnonzero(code == english.code("to"))
+    to = to[_is_any(word_class[to + 1], Class.VERB, Class.BE, Class.HAVE)]
     to = to[english.mask([*english.raising, *english.failing])[code[to - 1]]]
     word_class[to] = Class.MODAL
     dropped, denying = np.zeros((2, len(code)), dtype=bool)
@@ -137,7 +153,7 @@ def _without_raising(items: Items, english: English) -> Items:
     at = to - 1
     while len(at):
         dropped[at] = True
-        at = at[np.isin(word_class[at - 1], (Class.BE, Class.HAVE))] - 1
+        at = at[_is_any(word_class[at - 1], Class.BE, Class.HAVE)] - 1
     return _drop(items, dropped, denying)
 
 
@@ -155,10 +171,10 @@ def _with_verbs(items: Items, english: English) -> Items:
         return items.code[at + 1] == english.code(word)
 
     after_to = items.code[at - 1] == english.code("to")
-    auxiliary = np.isin(previous, (Class.BE, Class.HAVE, Class.MODAL)) | items.denied[at]
-    takes_object = np.isin(following, (Class.NOUN, Class.DETERMINER, Class.VERB))
-    opens_phrase = np.isin(previous, (Class.DETERMINER, Class.PREPOSITION, Class.STOP, Class.VERB))
-    agrees = (form & Form.S != 0) | items.plural[at - 1] | np.isin(previous, (Class.CONJUNCTION, Class.RELATIVE))
+    auxiliary = _is_any(previous, Class.BE, Class.HAVE, Class.MODAL) | items.denied[at]
+    takes_object = _is_any(following, Class.NOUN, Class.DETERMINER, Class.VERB)
+    opens_phrase = _is_any(previous, Class.DETERMINER, Class.PREPOSITION, Class.STOP, Class.VERB)
+    agrees = (form & Form.S != 0) | items.plural[at - 1] | _is_any(previous, Class.CONJUNCTION, Class.RELATIVE)
     agrees |= (items.word_class[at - 2] == Class.CONJUNCTION) & (items.mention[at - 1] != NOWHERE)  # "A and B cause"
     is_noun = np.select(
         [previous == Class.HYPHEN, auxiliary, present & next_is("of"), present & after_to, gerund, past],

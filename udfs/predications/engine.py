@@ -1,4 +1,4 @@
-"""Matches a rule's pattern at every place in a batch at once, working outwards from its anchor."""
+"""Matches a rule's patterns at every place in a batch at once, working outwards from its anchor."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,9 +9,9 @@ from udfs.arrays import Ints, Mask, ranges, run_starts
 from udfs.predications.clauses import Items
 from udfs.predications.english import SENTENCE_END, English
 from udfs.predications.grammar import Kind, Rule
-from udfs.predications.patterns import AnyOfClass, Argument, Choice, Element, Not, Phrase, Word, opening_codes
+from udfs.predications.patterns import AnyOfClass, Argument, Choice, Element, Not, Pattern, Phrase, Word
 from udfs.predications.phrases import Phrases
-from udfs.text.words import NOWHERE
+from udfs.text.words import NOWHERE, pair_keys
 
 LEFT, RIGHT = -1, 1
 # A partial match is a row of these columns. AT is the next item to read.
@@ -21,103 +21,124 @@ ANCHOR, AT, DENIED, SUBJECT_FIRST, SUBJECT_LAST, OBJECT_FIRST, OBJECT_LAST = ran
 class Pairs(NamedTuple):
     subject: Ints
     object: Ints
-    """Items, or their mentions."""
+    """Mentions."""
     relation: Ints
     """An index into the rule's relations."""
+    pattern: Ints
+    """An index into the rule's patterns."""
     negated: Mask
 
 
 class Engine:
     def __init__(self, items: Items, phrases: Phrases, english: English) -> None:
         self.items, self.phrases, self.english = items, phrases, english
-        self._by_code = np.argsort(items.code, kind="stable").astype(np.int32)
+        self._by_code = np.argsort(items.code, kind="stable")
         self._code_bounds = np.append(0, np.cumsum(np.bincount(items.code, minlength=len(english.spellings))))
-        self._mentions = np.flatnonzero(phrases.traits)
+        self._mentions = np.flatnonzero(phrases.traits != 0)
+        self._mention_traits = phrases.traits[self._mentions]
+        self._is_inside = items.code != SENTENCE_END
+        ends = np.flatnonzero(~self._is_inside)
+        self._sentence = np.repeat(np.arange(len(ends), dtype=np.int32), np.diff(ends, append=len(items.code)))
+        self._sentence_traits = np.bitwise_or.reduceat(phrases.traits, ends)
         self._masks: dict[tuple[int, ...], Mask] = {}
 
     def apply(self, rule: Rule) -> Pairs:
-        return self._pairs(rule, self._match(rule))
-
-    def objects(self, rule: Rule) -> Ints:
-        """The items that are objects of a rule with an implied subject, where they are not denied."""
-        matches = self._match(rule)
-        matches = matches[matches[:, DENIED] == 0]
-        return self._arguments(matches[:, OBJECT_FIRST], matches[:, OBJECT_LAST], rule.objects)[1]
-
-    def _match(self, rule: Rule) -> Ints:
-        """At each anchor, the match that reaches least far to the right and farthest to the left.
-
-        An object follows its verb closely, while a subject comes before the phrases that modify it.
-        """
-        wanted = {True: rule.subjects, False: rule.objects}
-        anchors = self._anchors(rule.pattern.right[0], wanted)
-        matches: Ints = np.zeros((len(anchors), OBJECT_LAST + 1), dtype=np.int32)
-        matches[:, ANCHOR] = matches[:, AT] = anchors
-        matches = _leftmost(self._walk(rule.pattern.right, matches, RIGHT, wanted))
-        matches[:, AT] = matches[:, ANCHOR] - 1
-        return _leftmost(self._walk(rule.pattern.left, matches, LEFT, wanted))
-
-    def _anchors(self, anchor: Element, wanted: dict[bool, int]) -> Ints:
-        if isinstance(anchor, Argument):
-            return self._mentions[self.phrases.traits[self._mentions] & wanted[anchor.is_subject] != 0]
-        codes = np.unique(opening_codes(anchor))
-        return self._by_code[ranges(self._code_bounds[codes], self._code_bounds[codes + 1] - self._code_bounds[codes])]
-
-    def _walk(self, elements: Sequence[Element], matches: Ints, step: int, wanted: dict[bool, int]) -> Ints:
-        for element in elements[::step]:
-            if len(matches):
-                matches = self._read(element, matches, step, wanted)
-        return matches
-
-    def _read(self, element: Element, matches: Ints, step: int, wanted: dict[bool, int]) -> Ints:
-        if isinstance(element, Choice):
-            return np.concatenate([self._walk(branch, matches, step, wanted) for branch in element.alternatives])
-        at = matches[:, AT]
-        if isinstance(element, Not):
-            probes = matches.copy()
-            probes[:, ANCHOR] = np.arange(len(matches))
-            return np.delete(matches, self._read(element.element, probes, step, wanted)[:, ANCHOR], axis=0)
-
-        fits = np.flatnonzero(self._fits(element, at, step, wanted))
-        matches, at = matches.take(fits, axis=0), at[fits]
-        is_phrase = isinstance(element, Phrase) or (isinstance(element, Argument) and element.whole_phrase)
-        end = (self.phrases.last if step == RIGHT else self.phrases.first)[at] if is_phrase else at
-        matches[:, AT] = end + step * (self.items.code[at] != SENTENCE_END)  # nothing reads past it
-        if isinstance(element, Word | Argument):
-            matches[:, DENIED] |= self.items.denied[np.minimum(at, end)]
-        if isinstance(element, Argument):
-            column = SUBJECT_FIRST if element.is_subject else OBJECT_FIRST
-            matches[:, column], matches[:, column + 1] = (at, end)[::step]
-        return matches
-
-    def _fits(
-        self, element: Word | AnyOfClass | Phrase | Argument, at: Ints, step: int, wanted: dict[bool, int]
-    ) -> Mask:
-        items, phrases = self.items, self.phrases
-        head_traits = phrases.traits_after if step == RIGHT else phrases.traits_before
-        match element:
-            case Word(codes, voices):
-                if codes not in self._masks:
-                    self._masks[codes] = self.english.mask(codes)
-                spelled = self._masks[codes][items.code[at]]
-                return spelled & (items.voice[at] & voices != 0) if voices else spelled
-            case AnyOfClass(word_class):
-                return items.word_class[at] == word_class
-            case Phrase(traits):
-                return head_traits[at] & traits != 0 if traits else phrases.first[at] != NOWHERE
-            case Argument(is_subject, whole_phrase):
-                return (head_traits if whole_phrase else phrases.traits)[at] & wanted[is_subject] != 0
-
-    def _pairs(self, rule: Rule, matches: Ints) -> Pairs:
         """Every subject of a match with every object of it."""
+        matches, pattern = self._match_all(rule)
         of_subject, subjects = self._arguments(matches[:, SUBJECT_FIRST], matches[:, SUBJECT_LAST], rule.subjects)
         of_object, objects = self._arguments(matches[:, OBJECT_FIRST], matches[:, OBJECT_LAST], rule.objects)
         first = np.searchsorted(of_object, of_subject)
         counts = np.searchsorted(of_object, of_subject, side="right") - first
         subjects, objects = np.repeat(subjects, counts), objects[ranges(first, counts)]
         kept, relation = relate(rule, self.phrases.traits[subjects], self.phrases.traits[objects])
-        negated = np.repeat(matches[of_subject, DENIED] != 0, counts) & rule.pattern.deniable
-        return Pairs(subjects[kept], objects[kept], relation, negated[kept])
+        match = np.repeat(of_subject, counts)[kept]
+        negated = (matches[match, DENIED] != 0) & np.array([each.deniable for each in rule.patterns])[pattern[match]]
+        mention = self.items.mention
+        return Pairs(mention[subjects[kept]], mention[objects[kept]], relation, pattern[match], negated)
+
+    def objects(self, rule: Rule) -> tuple[Ints, Ints]:
+        """Of a rule with an implied subject: the mentions that are its objects and not denied, and their patterns."""
+        matches, pattern = self._match_all(rule)
+        match, objects = self._arguments(matches[:, OBJECT_FIRST], matches[:, OBJECT_LAST], rule.objects)
+        affirmed = matches[match, DENIED] == 0
+        return self.items.mention[objects[affirmed]], pattern[match[affirmed]]
+
+    def _match_all(self, rule: Rule) -> tuple[Ints, Ints]:
+        """The matches of the rule's patterns, and which pattern made each."""
+        # Most sentences lack the two kinds of concept that the rule relates, and are not read at all.
+        promising = np.zeros(len(self._sentence_traits), dtype=bool)
+        for relation in rule.relations:
+            has_subject = bool(rule.implied) or self._sentence_traits & relation.subject.any_of != 0
+            promising |= has_subject & (self._sentence_traits & relation.object.any_of != 0)
+        found = [self._match(pattern, rule, promising) for pattern in rule.patterns]
+        return np.concatenate(found), np.repeat(np.arange(len(found)), list(map(len, found)))
+
+    def _match(self, pattern: Pattern, rule: Rule, promising: Mask) -> Ints:
+        """At each anchor, the match that reaches least far to the right and farthest to the left.
+
+        An object follows its verb closely, while a subject comes before the phrases that modify it.
+        """
+        anchors = self._anchors(pattern, rule)
+        anchors = anchors.compress(promising.take(self._sentence.take(anchors)))
+        matches: Ints = np.zeros((len(anchors), OBJECT_LAST + 1), dtype=np.intp)
+        matches[:, ANCHOR] = matches[:, AT] = anchors
+        matches = _leftmost(self._walk(pattern.right, matches, RIGHT, rule))
+        matches[:, AT] = matches[:, ANCHOR] - 1
+        return _leftmost(self._walk(pattern.left, matches, LEFT, rule))
+
+    def _anchors(self, pattern: Pattern, rule: Rule) -> Ints:
+        if isinstance(anchor := pattern.right[0], Argument):
+            return self._mentions.compress(self._mention_traits & rule.wanted(anchor) != 0)
+        bounds = self._code_bounds
+        return np.concatenate([self._by_code[bounds[code] : bounds[code + 1]] for code in pattern.anchor_codes])
+
+    def _walk(self, elements: Sequence[Element], matches: Ints, step: int, rule: Rule) -> Ints:
+        for element in elements[::step]:
+            if not len(matches):
+                break
+            matches = self._read(element, matches, step, rule)
+        return matches
+
+    def _read(self, element: Element, matches: Ints, step: int, rule: Rule) -> Ints:
+        """The matches that go on with this element, each moved past it."""
+        if isinstance(element, Choice):
+            return np.concatenate([self._walk(branch, matches, step, rule) for branch in element.alternatives])
+        if isinstance(element, Not):
+            probes, allowed = matches.copy(), np.ones(len(matches), dtype=bool)
+            probes[:, ANCHOR] = np.arange(len(matches))
+            allowed[self._read(element.element, probes, step, rule)[:, ANCHOR]] = False
+            return matches.compress(allowed, axis=0)
+
+        matches = matches.compress(self._fits(element, matches[:, AT], step, rule), axis=0)
+        if not len(matches):
+            return matches
+        at = matches[:, AT]
+        is_phrase = isinstance(element, Phrase) or (isinstance(element, Argument) and element.whole_phrase)
+        end = (self.phrases.last if step == RIGHT else self.phrases.first)[at] if is_phrase else at
+        if isinstance(element, Word | Argument):
+            matches[:, DENIED] |= self.items.denied[at if step == RIGHT else end]
+        if isinstance(element, Argument):
+            column = SUBJECT_FIRST if element.is_subject else OBJECT_FIRST
+            matches[:, column], matches[:, column + 1] = (at, end)[::step]
+        # Only the class STOP reads the end of a sentence, and nothing reads past it.
+        matches[:, AT] = end + (step * self._is_inside[at] if isinstance(element, AnyOfClass) else step)
+        return matches
+
+    def _fits(self, element: Word | AnyOfClass | Phrase | Argument, at: Ints, step: int, rule: Rule) -> Mask:
+        items, phrases = self.items, self.phrases
+        head_traits = phrases.traits_after if step == RIGHT else phrases.traits_before
+        match element:
+            case Word(codes, voices):
+                if codes not in self._masks:
+                    self._masks[codes] = self.english.mask(codes)
+                spelled = self._masks[codes].take(items.code[at])
+                return spelled & (items.voice[at] & voices != 0) if voices else spelled
+            case AnyOfClass(word_class):
+                return items.word_class[at] == word_class
+            case Phrase(traits):
+                return head_traits[at] & traits != 0 if traits else phrases.first[at] != NOWHERE
+            case Argument(_, whole_phrase):
+                return (head_traits if whole_phrase else phrases.traits)[at] & rule.wanted(element) != 0
 
     def _arguments(self, first: Ints, last: Ints, wanted: int) -> tuple[Ints, Ints]:
         """In each range of items, its one mention, or the first fitting head of each noun phrase.
@@ -125,8 +146,8 @@ class Engine:
         The first is the more specific: "aspirin therapy" stands for aspirin wherever aspirin would do.
         """
         phrases, single = self.phrases, np.flatnonzero(first == last)
-        start = np.searchsorted(phrases.heads, first)
-        counts = (np.searchsorted(phrases.heads, last, side="right") - start) * (first != last)
+        start = phrases.heads_before[first]
+        counts = (phrases.heads_before[last + 1] - start) * (first != last)
         match, head = np.repeat(np.arange(len(first)), counts), ranges(start, counts)
         fits = phrases.traits[phrases.heads[head]] & wanted != 0
         match, head = match[fits], head[fits]
@@ -145,8 +166,10 @@ def relate(rule: Rule, subject_traits: Ints, object_traits: Ints) -> tuple[Mask,
 
 def _leftmost(matches: Ints) -> Ints:
     """For each anchor, the match whose reading stopped farthest to the left."""
-    matches = matches[np.argsort((matches[:, ANCHOR].astype(np.int64) << 32) + matches[:, AT], kind="stable")]
-    return matches[run_starts(matches[:, ANCHOR])]
+    if len(matches) < 2:
+        return matches
+    order = np.argsort(pair_keys(matches[:, ANCHOR], matches[:, AT]), kind="stable")
+    return matches.take(order[run_starts(matches[order, ANCHOR])], axis=0)
 
 
 def _is(traits: Ints, kind: Kind) -> Mask:

@@ -16,21 +16,23 @@ from udfs.predications.grammar import Grammar, Rule
 from udfs.predications.implied import in_abstract, same_concept, titled, with_subjects
 from udfs.predications.phrases import find_phrases
 from udfs.text.tokens import Tokens, tokenize_citations
-from udfs.text.words import NOWHERE, concatenate, index_in, pair_keys, take
+from udfs.text.words import NOWHERE, concatenate, index_in, pair_keys, read_terms, take
+from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 SOURCE = "citemill"
-CITATIONS_PER_BATCH = 5_000  # bounds a worker's memory
+CITATIONS_PER_BATCH = 7_500  # half a shard, which bounds a worker's memory
 LESSENING_REACH = 6  # tokens, as in "inversely associated with the severity of atrophy"
 
 
 class Predications(NamedTuple):
-    """Indices: of mentions, and of the grammar's predicates and rules."""
+    """Indices: of mentions, and of the grammar's predicates, rules and names of patterns."""
 
     subject: Ints
     predicate: Ints
     object: Ints
     negated: Mask
     rule: Ints
+    pattern: Ints
 
 
 def annotate(citations: pa.Table, lexicon: Lexicon, grammar: Grammar) -> tuple[pa.Table, pa.Table]:
@@ -63,7 +65,7 @@ def _as_drug_induced(
     causes = (np.array(grammar.predicates) == "CAUSES")[found.predicate] & ~found.negated
     effects = take(mentions, found.object[causes & lexicon.is_a(mentions.concept[found.subject], TRAITS["drug"])])
     names = pc.binary_join_element_wise("drug-induced", tokens.spans(effects.first, effects.last), " ")
-    index, induced = look_up(names, lexicon)
+    index, induced = look_up(read_terms(names, MAX_TERM_WORDS), lexicon)
     keys = (pair_keys(tokens.row[each.first], each.concept) for each in (mentions, take(effects, index)))
     place = index_in(*keys)
     concept = mentions.concept.copy()
@@ -85,7 +87,7 @@ def _rows(found: Predications, mentions: Mentions, tokens: Tokens, lexicon: Lexi
             "negated": found.negated,
             "sentence": tokens.sentence_texts(sentences).take(sentence),
             "source": pa.repeat(SOURCE, len(sentence)),
-            "rule": pa.array([rule.name for rule in grammar.rules]).take(found.rule),
+            "rule": pa.array(grammar.pattern_names).take(found.pattern),
         }
     )
 
@@ -93,14 +95,14 @@ def _rows(found: Predications, mentions: Mentions, tokens: Tokens, lexicon: Lexi
 def _apply_rules(mentions: Mentions, tokens: Tokens, lexicon: Lexicon, grammar: Grammar) -> Predications:
     items = read_clauses(tokens, mentions, grammar.english)
     traits = lexicon.traits[mentions.concept]
-    phrases = find_phrases(items, np.append(traits, np.int32(0))[items.mention], grammar.english)
+    phrases = find_phrases(items, np.append(traits, np.int32(0)).take(items.mention), grammar.english)
     engine, found, blamed = Engine(items, phrases, grammar.english), [], np.zeros(len(traits), dtype=bool)
+    earlier_patterns = 0
     for number, rule in enumerate(grammar.rules):
         if rule.implied:
-            pairs = _implied_pairs(rule, items.mention[engine.objects(rule)], blamed, traits, mentions, tokens)
+            pairs = _implied_pairs(rule, *engine.objects(rule), blamed, traits, mentions, tokens)
         else:
             pairs = engine.apply(rule)
-            pairs = pairs._replace(subject=items.mention[pairs.subject], object=items.mention[pairs.object])
         if rule.needs_hierarchy:
             pairs = take(pairs, lexicon.descends(mentions.concept[pairs.subject], mentions.concept[pairs.object]))
         if rule.unless_lessened:
@@ -109,9 +111,9 @@ def _apply_rules(mentions: Mentions, tokens: Tokens, lexicon: Lexicon, grammar: 
         if not rule.implied:
             blamed[pairs.subject[(np.array(predicates) == "CAUSES")[pairs.relation] & ~pairs.negated]] = True
         predicate = np.array(list(map(grammar.predicates.index, predicates)))[pairs.relation]
-        found.append(
-            Predications(pairs.subject, predicate, pairs.object, pairs.negated, np.full(len(predicate), number))
-        )
+        of_rule, pattern = np.full(len(predicate), number), earlier_patterns + pairs.pattern
+        found.append(Predications(pairs.subject, predicate, pairs.object, pairs.negated, of_rule, pattern))
+        earlier_patterns += len(rule.patterns)
     return concatenate(found)
 
 
@@ -122,7 +124,9 @@ def _is_lessened(token: Ints, tokens: Tokens, grammar: Grammar) -> Mask:
     return (lessens & (tokens.sentence[earlier] == tokens.sentence[token, None])).any(axis=1)
 
 
-def _implied_pairs(rule: Rule, objects: Ints, blamed: Mask, traits: Ints, mentions: Mentions, tokens: Tokens) -> Pairs:
+def _implied_pairs(
+    rule: Rule, objects: Ints, pattern: Ints, blamed: Mask, traits: Ints, mentions: Mentions, tokens: Tokens
+) -> Pairs:
     """Pairs of mentions. What the abstract blames is preferred to whatever else its title names."""
     candidates = np.flatnonzero(traits & rule.subjects)
     subjects = titled(candidates, mentions, tokens)
@@ -131,7 +135,9 @@ def _implied_pairs(rule: Rule, objects: Ints, blamed: Mask, traits: Ints, mentio
     subjects = subjects[is_blamed if rule.implied == "blamed" else is_blamed | ~np.isin(row, row[is_blamed])]
     index, subjects = with_subjects(objects, subjects, candidates, mentions, tokens)
     kept, relation = relate(rule, traits[subjects], traits[objects[index]])
-    return Pairs(subjects[kept], objects[index[kept]], relation, np.zeros(len(relation), dtype=bool))
+    return Pairs(
+        subjects[kept], objects[index[kept]], relation, pattern[index[kept]], np.zeros(len(relation), dtype=bool)
+    )
 
 
 def _first_for_each_pair(found: Predications) -> Predications:

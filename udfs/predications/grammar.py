@@ -1,17 +1,18 @@
 """Reads a file of rules, and compiles its words and patterns for the engine."""
 
+import operator
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from udfs.errors import InputError
 from udfs.mentions.lexicon import TRAITS
 from udfs.predications.english import English
-from udfs.predications.patterns import Pattern, parse_pattern
+from udfs.predications.patterns import Argument, Pattern, parse_pattern
 
 SECTIONS = ("words", "carriers", "types", "macros", "constructions", "rules")
 RULE_FILES = ("words.toml", "syntax.toml", "rules.toml")
@@ -45,10 +46,9 @@ class Relation(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    name: str
     relations: list[Relation]
     """The first that fits a pair of arguments gives their predicate."""
-    pattern: Pattern
+    patterns: list[Pattern]
     needs_hierarchy: bool
     """The vocabulary must have the subject as a kind of the object."""
     yields_to: list[str]
@@ -58,24 +58,32 @@ class Rule:
     implied: str | None
     """Where its subject is found, if not in its pattern: one of `IMPLIED_SUBJECTS`."""
 
-    @property
+    @cached_property
     def subjects(self) -> int:
         return _union(relation.subject.any_of for relation in self.relations)
 
-    @property
+    @cached_property
     def objects(self) -> int:
         return _union(relation.object.any_of for relation in self.relations)
+
+    def wanted(self, argument: Argument) -> int:
+        """The traits of which the argument must have one."""
+        return self.subjects if argument.is_subject else self.objects
 
 
 @dataclass(frozen=True)
 class Grammar:
     english: English
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[Rule]
     """The first that relates two mentions is the only one that does."""
 
     @cached_property
     def predicates(self) -> list[str]:
         return sorted({relation.predicate for rule in self.rules for relation in rule.relations})
+
+    @cached_property
+    def pattern_names(self) -> list[str]:
+        return [pattern.name for rule in self.rules for pattern in rule.patterns]
 
 
 def packaged_rules() -> str:
@@ -89,26 +97,36 @@ def compile_grammar(text: str) -> Grammar:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"The rules are not valid TOML: {error}.") from None
     _check_shape(source)
-    types = _types(source["types"])
-    grammar = Grammar(English(source["words"], source["carriers"]))
+    types, english, rules = _types(source["types"]), English(source["words"], source["carriers"]), []
     for name, rule in source["rules"].items():
         try:
-            relations = [_relation(written, types) for written in rule["relations"]]
-            macros = source["macros"] | {key: "/".join(rule[key].split()) for key in ("verbs", "nouns") if key in rule}
-            needs_hierarchy, yields_to = bool(rule.get("needs_hierarchy")), rule.get("yields_to", "").split()
-            unless_lessened = bool(rule.get("unless_lessened"))
-            if (implied := rule.get("implied")) not in (None, *IMPLIED_SUBJECTS):
-                raise InputError(f"has `implied = {implied!r}`. Use {' or '.join(IMPLIED_SUBJECTS)}")
-            for label, written in _patterns(name, rule, source["constructions"]):
-                pattern = parse_pattern(
-                    _expand(written, macros), grammar.english, lambda name: _traits(name, types), not implied
-                )
-                grammar.rules.append(
-                    Rule(label, relations, pattern, needs_hierarchy, yields_to, unless_lessened, implied)
-                )
+            rules.append(_rule(name, rule, source, types, english))
         except InputError as error:
             raise InputError(f"The rule `{name}` {error}.") from None
-    return grammar
+    return Grammar(english, rules)
+
+
+def _rule(
+    name: str, rule: Mapping[str, Any], source: Mapping[str, Any], types: Mapping[str, int], english: English
+) -> Rule:
+    relations = [_relation(written, types) for written in rule["relations"]]
+    if (implied := rule.get("implied")) not in (None, *IMPLIED_SUBJECTS):
+        raise InputError(f"has `implied = {implied!r}`. Use {' or '.join(IMPLIED_SUBJECTS)}")
+    macros = source["macros"] | {key: "/".join(rule[key].split()) for key in ("verbs", "nouns") if key in rule}
+    patterns = [
+        parse_pattern(label, _expand(written, macros), english, partial(_traits, types=types), has_subject=not implied)
+        for label, written in _patterns(name, rule, source["constructions"])
+    ]
+    if not patterns:
+        raise InputError("has no pattern, as [constructions] has none for its `verbs` or `nouns`")
+    return Rule(
+        relations,
+        patterns,
+        needs_hierarchy=rule.get("needs_hierarchy", False),
+        yields_to=rule.get("yields_to", "").split(),
+        unless_lessened=rule.get("unless_lessened", False),
+        implied=implied,
+    )
 
 
 def _types(unions: Mapping[str, str]) -> dict[str, int]:
@@ -186,7 +204,4 @@ def _traits(name: str, types: Mapping[str, int]) -> int:
 
 
 def _union(masks: Iterator[int]) -> int:
-    union = 0
-    for mask in masks:
-        union |= mask
-    return union
+    return reduce(operator.or_, masks, 0)

@@ -70,13 +70,18 @@ CLOSED_CLASSES = ("PREPOSITION", "CONJUNCTION", "RELATIVE", "BE", "HAVE")
 class Pattern(NamedTuple):
     """Matched outwards from its anchor, the first element of `right`."""
 
+    name: str
     left: tuple[Element, ...]
     right: tuple[Element, ...]
+    anchor_codes: list[int]
+    """The words of which the anchor is one; none if it is a mention."""
     deniable: bool
     """A clause can be denied. A compound cannot: "no drug-induced rash" presupposes that drugs induce it."""
 
 
-def parse_pattern(written: str, english: English, traits_of: Callable[[str], int], has_subject: bool) -> Pattern:
+def parse_pattern(
+    name: str, written: str, english: English, traits_of: Callable[[str], int], has_subject: bool
+) -> Pattern:
     parser = _Parser(re.findall(r"[()|?*!]|[^\s()|?*!]+", written), english, traits_of)
     elements = parser.sequence()
     if parser.symbols:
@@ -89,13 +94,14 @@ def parse_pattern(written: str, english: English, traits_of: Callable[[str], int
     anchor = _anchor(elements, english)
     if anchor is None:
         raise InputError(f"needs a word, `s` or `o` that is not optional in {written!r}")
-    return Pattern(elements[:anchor], elements[anchor:], all(argument.whole_phrase for argument in arguments))
+    deniable = all(argument.whole_phrase for argument in arguments)
+    return Pattern(name, elements[:anchor], elements[anchor:], sorted(set(_opening_codes(elements[anchor]))), deniable)
 
 
-def opening_codes(element: Element) -> list[int]:
+def _opening_codes(element: Element) -> list[int]:
     """The words of which one must come first if the element is to match; none if that cannot be said."""
     if isinstance(element, Choice):
-        openings = [opening_codes(branch[0]) if branch else [] for branch in element.alternatives]
+        openings = [_opening_codes(branch[0]) if branch else [] for branch in element.alternatives]
         return [code for codes in openings for code in codes] if all(openings) else []
     return list(element.codes) if isinstance(element, Word) else []
 
@@ -104,7 +110,7 @@ def _anchor(elements: tuple[Element, ...], english: English) -> int | None:
     """The first element of the rarest kind: a content word, a mention, a function word."""
 
     def rarity(element: Element) -> int:
-        if codes := opening_codes(element):
+        if codes := _opening_codes(element):
             return 3 if all(english.classes[code] in (Class.NOUN, Class.VERB) for code in codes) else 1
         return 2 * (isinstance(element, Argument) and not element.whole_phrase)
 

@@ -37,6 +37,8 @@ class Phrases:
     """For each item, the traits of all heads from the start of its phrase to it, and from it to the end."""
     heads: Ints
     """The mentions that end a noun phrase, or would but for words such as "levels" and "therapy"."""
+    heads_before: Ints
+    """For each item, how many heads come before it."""
     noun_phrase: Ints
     """For each head, a number that it shares with the other heads of its noun phrase."""
 
@@ -44,17 +46,21 @@ class Phrases:
 def find_phrases(items: Items, traits: Ints, english: English) -> Phrases:
     nominal = (items.word_class == Class.NOUN) | (items.word_class == Class.HYPHEN)
     first, last = _runs(nominal)
-    mentions = np.flatnonzero(traits)
+    mentions = np.flatnonzero(traits != 0)
     noun_phrase = np.searchsorted(last, mentions)
-    weight = np.cumsum(~english.mask(english.suffixes)[items.code] & (items.word_class == Class.NOUN), dtype=np.int32)
+    weight = np.cumsum(
+        ~english.mask(english.suffixes).take(items.code) & (items.word_class == Class.NOUN), dtype=np.int32
+    )
     is_head = weight[last[noun_phrase]] == weight[mentions]
     heads, noun_phrase = mentions[is_head], noun_phrase[is_head]
 
     denied = items.denied[first]
     items.denied[ranges(first[denied], last[denied] - first[denied] + 1)] = True
 
+    next_code = items.code[last + 1]
     for preposition, carriers in english.carriers.items():
-        link = last[english.mask(carriers)[items.code[last]] & (items.code[last + 1] == preposition)] + 1
+        link = last.compress(next_code == preposition) + 1
+        link = link[english.mask(carriers)[items.code[link - 1]]]
         nominal[link[nominal[link + 1]]] = True
     first, last = _runs(nominal)
     listed = np.flatnonzero(
@@ -63,12 +69,17 @@ def find_phrases(items: Items, traits: Ints, english: English) -> Phrases:
     nominal[ranges(last[listed], first[listed + 1] - last[listed])] = True
     first, last = _runs(nominal)
 
-    ends = np.full((2, len(nominal)), NOWHERE, dtype=np.int32)
-    for end, of_phrase in zip(ends, (first, last), strict=True):
-        end[nominal] = np.repeat(of_phrase, last - first + 1)
-    traits_before = _spread(traits[heads], heads, ends[1, heads], len(nominal))
-    traits_after = _spread(traits[heads], ends[0, heads], heads, len(nominal))
-    return Phrases(ends[0], ends[1], traits, traits_before, traits_after, heads, noun_phrase)
+    phrase = (_count_before(first, len(nominal))[1:] * nominal).astype(np.intp)  # from 1, and 0 outside any
+    first, last = (np.append(NOWHERE, end).astype(np.int32)[phrase] for end in (first, last))
+    traits_before = _spread(traits[heads], heads, last[heads], len(nominal))
+    traits_after = _spread(traits[heads], first[heads], heads, len(nominal))
+    heads_before = _count_before(heads, len(nominal))
+    return Phrases(first, last, traits, traits_before, traits_after, heads, heads_before, noun_phrase)
+
+
+def _count_before(some: Ints, items: int) -> Ints:
+    """For each item and for the end: how many of these items, which are in order, come before it."""
+    return np.repeat(np.arange(len(some) + 1, dtype=np.int32), np.diff(some, prepend=-1, append=items))
 
 
 def _runs(inside: Mask) -> tuple[Ints, Ints]:
@@ -93,9 +104,8 @@ def _gives_examples(items: Items, first: Ints, last: Ints, english: English) -> 
 def _continues_a_list(items: Items, first: Ints, last: Ints, heads: Ints, traits: Ints) -> Mask:
     """For each phrase but the last: is the next one a further member of its list?"""
     kinds = np.zeros(len(first), dtype=np.int32)
-    kind_of_head = np.zeros(len(heads), dtype=np.int32)
-    for bit, alike in enumerate(ALIKE):
-        kind_of_head[traits[heads] & alike != 0] |= 1 << bit
+    head_traits = traits[heads]
+    kind_of_head = sum((head_traits & alike != 0) * np.int32(1 << bit) for bit, alike in enumerate(ALIKE))
     np.bitwise_or.at(kinds, np.searchsorted(last, heads), kind_of_head)
 
     word_class, gap = items.word_class, first[1:] - last[:-1] - 1

@@ -67,13 +67,13 @@ def find_definitions(words: Words) -> Definitions:
     offset = np.fromiter(map(long_form_start, *pairs), dtype=np.int64, count=len(first))
 
     long_token = np.searchsorted(tokens.byte_start, tokens.byte_start[words.token[window]] + offset, side="right") - 1
-    long_first = np.searchsorted(words.token, long_token.astype(words.token.dtype))
+    long_first = np.searchsorted(words.token, long_token)
     return take(Definitions(long_first, first - 1, first, last, closed), offset >= 0)
 
 
 def _bracketed(words: Words) -> tuple[Ints, Ints, Mask]:
     """The first few words in each bracket, where it then closes or turns to something else."""
-    opener = np.flatnonzero(words.among(["(", "["])[words.tokens.word]).astype(words.token.dtype)
+    opener = np.flatnonzero(words.among(["(", "["]).take(words.tokens.word))
     opener = opener[~words.tokens.glued[opener]]
     first = np.searchsorted(words.token, opener)
     inside = (first > 0) & (first < len(words.token))
@@ -103,7 +103,7 @@ def step_over(words: Words, definitions: Definitions) -> None:
 def find_uses(words: Words, definitions: Definitions) -> Uses:
     """Every occurrence of a short form in the abstract that defines it. Its first definition counts."""
     opening_key = words.forms.cased.value
-    opens = np.isin(opening_key, opening_key[words.code[definitions.short_first]])
+    opens = index_in(opening_key, opening_key[words.code[definitions.short_first]]) != NOWHERE
     first = np.flatnonzero(opens[words.code])
     spans = concatenate(list(words.grow(first, MAX_SHORT_WORDS)))
     in_abstract = spans.cased_key + words.row[spans.first].astype(np.uint64)

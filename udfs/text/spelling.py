@@ -17,6 +17,7 @@ Hashes = NDArray[np.uint64]
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 GREEK = GREEK_NAMES | {"ß": "beta", "ɛ": "epsilon"}  # look-alikes that typesetters use
+_SPELLED_OUT = str.maketrans(GREEK)
 ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4"}
 PLURALS = (
     (r"([A-Z0-9])s$", r"\1"),  # NSAIDs
@@ -86,20 +87,18 @@ def matches(strings: pa.Array, pattern: str) -> Mask:
 
 def _in_ascii(words: pa.Array) -> pa.Array:
     wide = pc.invert(pc.string_is_ascii(words))
-    spelled = pc.replace_substring_regex(pc.utf8_normalize(words.filter(wide), "NFKD"), r"\pM", "")
-    for letter, name in GREEK.items():
-        spelled = pc.replace_substring(spelled, letter, name)
+    bare = pc.replace_substring_regex(pc.utf8_normalize(words.filter(wide), "NFKD"), r"\pM", "")
+    spelled = pa.array([word.translate(_SPELLED_OUT) for word in bare.to_pylist()], pa.string())
     return pc.replace_with_mask(words, wide, spelled)
 
 
 def _rewrite(words: pa.Array, rules: tuple[tuple[str, str], ...]) -> pa.Array:
+    # One search for all the rules costs no more than one for each, and few words match any.
+    found = pc.match_substring_regex(words, "|".join(pattern for pattern, _ in rules))
+    rewritten = words.filter(found)
     for pattern, replacement in rules:
-        # Finding is several times cheaper than replacing, and few words match.
-        found = pc.match_substring_regex(words, pattern)
-        words = pc.replace_with_mask(
-            words, found, pc.replace_substring_regex(words.filter(found), pattern, replacement)
-        )
-    return words
+        rewritten = pc.replace_substring_regex(rewritten, pattern, replacement)
+    return pc.replace_with_mask(words, found, rewritten)
 
 
 def _bytes(words: pa.Array) -> tuple[np.ndarray, Ints]:

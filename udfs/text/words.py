@@ -1,16 +1,16 @@
 """The words of a batch of texts, which of them may continue a term, and the keys of runs of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy
-from udfs.text.spelling import BASE, Forms, Hashes, word_forms
+from udfs.text.spelling import BASE, Forms, Hashes, matches, word_forms
 from udfs.text.tokens import Tokens, tokenize
 
 NOWHERE = -1
@@ -71,7 +71,12 @@ class Words:
 
     @cached_property
     def row(self) -> Ints:
-        return self.tokens.row[self.token]
+        return self.tokens.row.take(self.token)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Text i holds words `bounds[i]` to `bounds[i + 1]`, end exclusive."""
+        return np.searchsorted(self.token, self.tokens.bounds)
 
     @cached_property
     def lower(self) -> pa.Array:
@@ -81,15 +86,26 @@ class Words:
         """For each distinct token: is it one of these, in any letter case?"""
         return to_numpy(pc.is_in(self.lower, pa.array(spellings, pa.string())))
 
+    def fit(self, word: Ints, pattern: str) -> Mask:
+        """Does each of these words match the pattern? Each spelling is tried once."""
+        code = self.code[word]
+        fits = np.zeros(len(self.tokens.words), dtype=bool)
+        fits[code] = True
+        tried = np.flatnonzero(fits)
+        fits[tried] = matches(self.tokens.words.take(tried), pattern)
+        return fits[code]
+
     def token_code(self, token: Ints) -> Ints:
         return self.tokens.word.take(token, mode="clip")
 
     def beside(self, word: Ints, offset: Ints | int, wanted: Mask) -> Mask:
         """Is the token at this distance from each word a wanted one, and in the same text?"""
-        token, row = self.token[word] + offset, self.row[word]
-        return (
-            wanted[self.token_code(token)] & (token >= self.tokens.bounds[row]) & (token < self.tokens.bounds[row + 1])
-        )
+        token = self.token[word] + offset
+        found = wanted.take(self.token_code(token))
+        hit = np.flatnonzero(found)
+        token, row = token[hit], self.row[word[hit]]
+        found[hit] = (token >= self.tokens.bounds[row]) & (token < self.tokens.bounds[row + 1])
+        return found
 
     def texts(self, first: Ints, last: Ints) -> pa.Array:
         return self.tokens.spans(self.token[first], self.token[last])
@@ -128,7 +144,15 @@ class Words:
         yield spans
         for _ in range(most_words - 1):
             spans = self.extend(take(spans, self.following[spans.last] != NOWHERE))
+            if not len(spans.first):
+                return
             yield spans
+
+    def spliced(self, word: Ints, bounds: Ints) -> Self:
+        """New terms from these words: term i is `word[bounds[i]:bounds[i + 1]]`."""
+        following = _following(len(word), bounds)
+        hyphenated = self.hyphenated[word] & (np.diff(word, prepend=0) == 1)
+        return replace(self, token=self.token[word], code=self.code[word], following=following, hyphenated=hyphenated)
 
 
 def read_words(tokens: Tokens, *, whole_terms: bool = False) -> Words:
@@ -137,9 +161,9 @@ def read_words(tokens: Tokens, *, whole_terms: bool = False) -> Words:
     def among(spellings: list[str]) -> Mask:
         return to_numpy(pc.is_in(tokens.words, pa.array(spellings)))
 
-    is_word = tokens.is_word[tokens.word]
+    is_word = tokens.is_word.take(tokens.word)
     marks = np.flatnonzero(~is_word)
-    mark, glued = tokens.word[marks], np.append(tokens.glued, False)
+    mark, glued = tokens.word[marks].astype(np.intp), np.append(tokens.glued, False)
     glued_before, glued_after = glued[marks], glued[marks + 1]
     apostrophe, hyphen = among(APOSTROPHES)[mark], among(HYPHENS)[mark]
 
@@ -147,16 +171,23 @@ def read_words(tokens: Tokens, *, whole_terms: bool = False) -> Words:
     is_word[after_apostrophe[among(["s", "S"])[tokens.word[after_apostrophe]]]] = False
     bracketed = marks[among(["("])[mark] & glued_before & glued_after] + 1  # "protein(s)" is not protein S
     is_word[bracketed[among(["s"])[tokens.word[bracketed]]]] = False
-    token = np.flatnonzero(is_word).astype(np.int32)
+    token = np.flatnonzero(is_word)
 
     passable = glued_before & (apostrophe | hyphen | among(CLOSERS)[mark] | (glued_after & among(INSIDE_NAMES)[mark]))
-    breaks = [tokens.bounds, tokens.abstract_start] + ([] if whole_terms else [marks[~passable]])
-    following = np.arange(1, len(token) + 2, dtype=np.int32)
-    following[np.searchsorted(token, np.concatenate(breaks)) - 1] = NOWHERE
+    breaks = [tokens.bounds, tokens.abstract_start] + ([] if whole_terms else [marks.compress(~passable)])
+    following = _following(len(token), np.searchsorted(token, np.concatenate(breaks)))
 
     after_hyphen = np.zeros(len(tokens) + 1, dtype=bool)
     after_hyphen[marks[hyphen & glued_before & glued_after] + 1] = True
-    return Words(tokens, word_forms(tokens.words), token, tokens.word[token], following[:-1], after_hyphen[token])
+    code = tokens.word[token].astype(np.intp)  # NumPy indexes twice as fast with these
+    return Words(tokens, word_forms(tokens.words), token, code, following, after_hyphen[token])
+
+
+def _following(words: int, openers: Ints) -> Ints:
+    """Each word is followed by the next, unless that one opens a new stretch."""
+    following = np.arange(1, words + 2)
+    following[openers - 1] = NOWHERE
+    return following[:-1]
 
 
 class Terms(NamedTuple):
@@ -170,7 +201,11 @@ class Terms(NamedTuple):
 
 def read_terms(terms: pa.Array, most_words: int) -> Terms:
     words = read_words(tokenize(terms), whole_terms=True)
-    bounds = np.searchsorted(words.token, words.tokens.bounds)
+    return as_terms(words, words.bounds, most_words)
+
+
+def as_terms(words: Words, bounds: Ints, most_words: int) -> Terms:
+    """Term i is the words from `bounds[i]` to `bounds[i + 1]`, which must follow one another."""
     counts = np.diff(bounds)
     complete, prefixes = [], []
     for spans in words.grow(bounds[:-1][(counts > 0) & (counts <= most_words)], most_words):
@@ -178,5 +213,5 @@ def read_terms(terms: pa.Array, most_words: int) -> Terms:
         complete.append(take(spans, ends))
         prefixes.append(spans.key[~ends])
     spans = concatenate(complete)
-    index = words.row[spans.first]
-    return Terms(index, spans, counts[index], np.concatenate(prefixes))
+    term = np.searchsorted(bounds, spans.first, side="right") - 1
+    return Terms(term, spans, counts[term], np.concatenate(prefixes))
