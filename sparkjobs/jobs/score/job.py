@@ -2,16 +2,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sparkjobs.jobs.score.leaders import describe_new_leaders
 from sparkjobs.jobs.score.report import REPORT_CITATIONS, score_report
 from sparkjobs.jobs.score.results import Results
-from sparkjobs.jobs.score.scoring import score_new_shards
+from sparkjobs.jobs.score.scoring import link_new_shards, score_new_shards
 from sparkjobs.jobs.score.selection import select
 from sparkjobs.jobs.score.settings import Settings
 from sparkjobs.jobs.train.models import StoredModel, warn_if_few_positives
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.store.location import Location
-from udfs.arrays import whole
+from udfs.arrays import Ints
 from udfs.medline.exports import as_csv, as_ris
 from udfs.mentions.tables import MENTIONS
 from udfs.triage.gene_drug import CONCEPT_COLUMNS, NOT_ALLELES, genes_and_drugs
@@ -31,27 +32,24 @@ def run(context: Context, settings: Settings) -> Result:
     )
     concepts = _genes_and_drugs(context, settings)
     scored = score_new_shards(context, stored)
-    selection = select(context, settings, stored, concepts)
+    if concepts is not None:
+        link_new_shards(context, stored, concepts)
+    selection = select(context, settings, stored)
+    describe_new_leaders(context, stored, selection, concepts)
     stored.sweep()
 
-    results = Results(context, stored, selection, concepts)
-    new = results.ranks_since(settings.since)
+    new = selection.ranks_since(settings.since)
     if len(new) > MAX_EXPORTED:
         context.notice(f"selected.csv and selected.ris hold the best {MAX_EXPORTED:,} of {len(new):,} citations.")
-    new_exported, new_reported = new[:MAX_EXPORTED], new[: REPORT_CITATIONS // 2]
-    # However many older citations outrank the new ones, the report has room for these.
-    best = np.arange(min(len(selection.pmid), REPORT_CITATIONS))
-    reported = np.union1d(new_reported, np.setdiff1d(best, new_reported)[: REPORT_CITATIONS - len(new_reported)])
-    listed = np.union1d(reported, new_exported)
+    exported_ranks, reported_ranks = new[:MAX_EXPORTED], _reported_ranks(selection.shown, new)
+    ranks, results = np.union1d(exported_ranks, reported_ranks), Results(context, stored, selection)
     with context.step("Reading the selected citations"):
-        citations = results.described(listed)
-        sentences = None if concepts is None else results.sentences(selection.pmid[reported]).collect()
-    exported = _for_export(citations.filter(np.isin(listed, new_exported)))
-    in_report = citations.filter(np.isin(listed, reported))
-    leading_terms = whole(citations["terms"].filter(listed == np.arange(len(listed))))
+        citations = results.described(ranks)
+    exported = _for_export(citations.filter(np.isin(ranks, exported_ranks)))
+    reported = citations.filter(np.isin(ranks, reported_ranks))
     precision, recall = selection.curve.at(selection.threshold)
     return Result(
-        tables={SCORES: results.scores(leading_terms), GENE_DRUG: results.gene_drug(not_alleles)},
+        tables={SCORES: results.scores(), GENE_DRUG: results.gene_drug(not_alleles)},
         counts={
             "model": stored.id,
             "citations": context.store.state.states["current"],
@@ -63,7 +61,7 @@ def run(context: Context, settings: Settings) -> Result:
             "estimated_recall": round(recall, 2),
         },
         details={"prevalence": selection.curve.prevalence, "like_training": selection.curve.like_training},
-        report=score_report(context, settings, stored, selection, in_report, sentences, not_alleles),
+        report=score_report(context, settings, stored, selection, reported, not_alleles),
         files={
             "selected.csv": as_csv([exported], EXPORTED_COLUMNS),
             "selected.ris": as_ris([exported], EXPORTED_COLUMNS),
@@ -81,6 +79,12 @@ def _genes_and_drugs(context: Context, settings: Settings) -> pa.Table | None:
         return None
     context.refresh(MENTIONS)
     return genes_and_drugs(context.store.read(CONCEPTS, CONCEPT_COLUMNS))
+
+
+def _reported_ranks(shown: int, new: Ints) -> Ints:
+    """The best. However many older citations outrank the new ones, these may have half of the report."""
+    new = new[: REPORT_CITATIONS // 2]
+    return np.union1d(new, np.setdiff1d(np.arange(min(shown, REPORT_CITATIONS)), new)[: REPORT_CITATIONS - len(new)])
 
 
 def _for_export(citations: pa.Table) -> pa.Table:

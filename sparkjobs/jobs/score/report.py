@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from sparkjobs.jobs.score.results import sentences_of
 from sparkjobs.jobs.score.selection import Selection
 from sparkjobs.jobs.score.settings import Settings
 from sparkjobs.jobs.train.models import StoredModel
@@ -33,10 +34,9 @@ def score_report(
     stored: StoredModel,
     selection: Selection,
     citations: pa.Table,
-    sentences: pa.Table | None,
     not_alleles: Collection[str],
 ) -> str:
-    evidence, names = _evidence(sentences.to_pylist() if sentences else [], not_alleles)
+    evidence, names = _evidence(sentences_of(citations).to_pylist(), not_alleles)
     shown, size = [], len(json.dumps(names))
     for row in citations.select([*SHOWN_COLUMNS, "first_selected"]).to_pylist():
         row |= {
@@ -52,7 +52,7 @@ def score_report(
         "since": settings.since and str(settings.since),
         "filtered": settings.require_gene_drug,
         "citations": shown,
-        "names": names if sentences is not None else None,
+        "names": names if context.store.has_vocabulary else None,
     }
     return _render(context, stored, selection.curve, data)
 

@@ -1,26 +1,27 @@
 """From stored scores to a threshold, the selected citations, and the day on which each was first selected."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.jobs.score.scoring import STORED_SCORES, scan_with_scores
 from sparkjobs.jobs.score.settings import Settings
+from sparkjobs.jobs.score.stored import LINKS, STORED_SCORES, scan_stored
 from sparkjobs.jobs.train.models import StoredModel, today
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.parts import read_part, write_part
-from sparkjobs.store.scan import Batch, Reads
+from sparkjobs.store.scan import Batch
 from udfs.arrays import Floats, Ints, Mask, to_numpy
 from udfs.errors import InputError
-from udfs.mentions.tables import MENTIONS
-from udfs.triage.gene_drug import MENTION_COLUMNS, has_gene_and_drug
 from udfs.triage.thresholds import Curve, histogram
 
 MAX_SELECTED = 5_000_000
 FEWEST_RUNNERS_UP, MOST_RUNNERS_UP = 200, 2_000
 """Citations just below the threshold, which the report holds so that its reader can lower it."""
+SPARE_SHARE = 0.2
+"""So many more are explained, or each small fall of the threshold would have every shard read again."""
 
 
 @dataclass(frozen=True)
@@ -28,68 +29,88 @@ class Selection:
     threshold: float
     curve: Curve
     pmid: Ints
-    """The selected citations and then the runners-up, the best first."""
+    """The leaders, best first: the selected citations, the runners-up, and some to spare."""
     score: Floats
     first_selected: np.ndarray
     """For each of the selected."""
+    shown: int
+    """The number of the selected and the runners-up."""
+    linked: int
+    """How many of the selected name a gene and a drug."""
 
     @property
     def selected(self) -> int:
         return len(self.first_selected)
 
     def rank_of(self, pmids: Ints) -> Ints:
-        """Each one's index in `pmid`, or -1."""
+        """Each one's index in `pmid`. Those that are not there rank behind all that are."""
         ordered, rank = self._by_pmid
         place = np.searchsorted(ordered[:-1], pmids)
-        return np.where(ordered[place] == pmids, rank[place], -1)
+        return np.where(ordered[place] == pmids, rank[place], len(self.pmid))
+
+    def ranks_since(self, since: date | None) -> Ints:
+        return np.flatnonzero(self.first_selected >= np.datetime64(since or date.min))
+
+    def first_selected_at(self, ranks: Ints) -> pa.Array:
+        """Null for those that are not selected."""
+        selected = ranks < self.selected
+        return pa.array(self.first_selected[ranks[selected]]).take(pa.array(np.cumsum(selected) - 1, mask=~selected))
 
     @cached_property
     def _by_pmid(self) -> tuple[Ints, Ints]:
         order = np.argsort(self.pmid)
-        return np.append(self.pmid[order], -1), np.append(order, -1)
+        return np.append(self.pmid[order], -1), np.append(order, len(order))
 
 
-def mention_reads(concepts: pa.Table | None) -> Reads:
-    return {} if concepts is None else {MENTIONS: MENTION_COLUMNS}
-
-
-def select(context: Context, settings: Settings, stored: StoredModel, concepts: pa.Table | None) -> Selection:
+def select(context: Context, settings: Settings, stored: StoredModel) -> Selection:
     model = stored.file.load()
-    grid, trained_on = model.grid, to_numpy(model.held_out["pmid"])
-    condition = concepts if settings.require_gene_drug else None
-    scan = scan_with_scores(context, stored, mention_reads(condition), context.whole_store(settings.include_retracted))
-
-    def eligible(batch: Batch) -> Mask:
-        return (
-            np.ones(len(batch), bool)
-            if condition is None
-            else has_gene_and_drug(batch[MENTIONS], condition, len(batch))
-        )
+    grid, trained_on, only_linked = model.grid, to_numpy(model.held_out["pmid"]), settings.require_gene_drug
+    links = {LINKS: LINKS.names} if context.store.has_vocabulary else {}
+    topic = context.whole_store(settings.include_retracted)
 
     def count(batch: Batch) -> Ints:
         score = to_numpy(batch[STORED_SCORES]["score"])
-        return np.array([histogram(score[rows], grid) for rows in (~np.isin(batch.pmid, trained_on), eligible(batch))])
+        unseen, eligible = score[~np.isin(batch.pmid, trained_on)], score[_linked(batch)] if only_linked else score
+        return np.array([histogram(unseen, grid), histogram(eligible, grid)])
 
     with context.step("Choosing the threshold"):
+        scan = scan_stored(context, stored, {STORED_SCORES: ["score"], **links}, topic)
         unseen, candidates = sum(scan.gather(count), np.zeros((2, len(grid) + 1), np.int64))
         curve = model.curve(unseen, settings.prevalence)
         threshold = curve.choose(settings)
-        floor, runners_up = _floor(candidates, grid, threshold)
+        floor, runners_up, spare = _depth(candidates, grid, threshold)
 
-        def leaders(batch: Batch) -> tuple[Ints, Floats]:
-            score = to_numpy(batch[STORED_SCORES]["score"])
-            rows = np.flatnonzero(eligible(batch) & (score >= floor))
-            rows = rows[np.lexsort((batch.pmid[rows], -score[rows]))][: np.sum(score[rows] >= threshold) + runners_up]
-            return batch.pmid[rows], score[rows]
+        def leaders(batch: Batch) -> tuple[Ints, Floats, Mask]:
+            score, linked = to_numpy(batch[STORED_SCORES]["score"]), _linked(batch)
+            rows = np.flatnonzero((score >= floor) & (linked | (not only_linked)))
+            rows = rows[_best(batch.pmid[rows], score[rows], threshold, runners_up + spare)]
+            return batch.pmid[rows], score[rows], linked[rows]
 
-        pmid, score = map(np.concatenate, zip((trained_on[:0], grid[:0]), *scan.gather(leaders), strict=True))
-    selected = int(np.count_nonzero(score >= threshold))
-    order = np.lexsort((pmid, -score))[: selected + runners_up]
-    return Selection(threshold, curve, pmid[order], score[order], _remember(stored, pmid[order[:selected]]))
+        none = trained_on[:0], grid[:0], np.zeros(0, bool)
+        pmid, score, linked = map(np.concatenate, zip(none, *scan.gather(leaders), strict=True))
+    order, selected = _best(pmid, score, threshold, runners_up + spare), int(np.sum(score >= threshold))
+    return Selection(
+        threshold,
+        curve,
+        pmid[order],
+        score[order],
+        first_selected=_remember(stored, pmid[order[:selected]]),
+        shown=min(selected + runners_up, len(order)),
+        linked=int(linked[order[:selected]].sum()),
+    )
 
 
-def _floor(candidates: Ints, grid: Floats, threshold: float) -> tuple[float, int]:
-    """A score that the selected citations and the runners-up all reach, and how many runners-up there are to be."""
+def _linked(batch: Batch) -> Mask:
+    return to_numpy(batch[LINKS]["gene_drug"]) if LINKS.name in batch.tables else np.zeros(len(batch), bool)
+
+
+def _best(pmid: Ints, score: Floats, threshold: float, more: int) -> Ints:
+    """The indices of those that reach the threshold and of so many more, the best first."""
+    return np.lexsort((pmid, -score))[: np.sum(score >= threshold) + more]
+
+
+def _depth(candidates: Ints, grid: Floats, threshold: float) -> tuple[float, int, int]:
+    """From a histogram: a score that all the leaders reach, and the numbers of runners-up and of spare leaders."""
     edges, reaching = np.append(-np.inf, grid), np.cumsum(candidates[::-1])[::-1]
     selected = int(reaching[np.searchsorted(edges, threshold, side="right") - 1])
     if selected > MAX_SELECTED:
@@ -98,7 +119,8 @@ def _floor(candidates: Ints, grid: Floats, threshold: float) -> tuple[float, int
             "Raise it: every citation's score is in the result whatever the threshold."
         )
     runners_up = int(np.clip(selected, FEWEST_RUNNERS_UP, MOST_RUNNERS_UP))
-    return float(edges[reaching >= selected + runners_up].max(initial=-np.inf)), runners_up
+    spare = int(SPARE_SHARE * (selected + runners_up))
+    return float(edges[reaching >= selected + runners_up + spare].max(initial=-np.inf)), runners_up, spare
 
 
 def _remember(stored: StoredModel, selected: Ints) -> np.ndarray:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Iterator, Mapping
 from datetime import UTC, date, datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import pyarrow as pa
 from pydantic import Field
@@ -34,14 +34,19 @@ class ModelState(Entry):
     digest: str = ""
     trained: date | None = None
     scores: dict[str, Part] = Field(default_factory=dict)
-    """By the shard's id."""
+    """By the shard's id, as are the next two. `sparkjobs.jobs.score.stored` declares their tables."""
+    links: dict[str, Part] = Field(default_factory=dict)
+    leaders: dict[str, Part] = Field(default_factory=dict)
     selections: Part | None = None
     """Every citation that has been selected. Like the verdicts, it outlives a retraining."""
     verdicts: dict[int, bool] = Field(default_factory=dict)
 
+    def parts(self, table: Table) -> dict[str, Part]:
+        return cast(dict[str, Part], getattr(self, table.name))
+
     def paths(self) -> Iterator[str]:
         yield from filter(None, [self.file, self.selections and self.selections.path])
-        yield from (part.path for part in self.scores.values())
+        yield from (part.path for parts in (self.scores, self.links, self.leaders) for part in parts.values())
 
 
 class ModelFile(NamedTuple):
@@ -90,7 +95,8 @@ class StoredModel(Journal[ModelState]):
         (self.root / path).write(text)
 
         def replace(state: ModelState) -> None:
-            state.file, state.digest, state.trained, state.scores = path, digest, today(), {}
+            state.file, state.digest, state.trained = path, digest, today()
+            state.scores, state.leaders = {}, {}
 
         self.commit(replace)
         self.sweep()
