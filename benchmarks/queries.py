@@ -2,6 +2,7 @@
 
 The store needs MeSH. The plain reading uses regular expressions and $CITEMILL_DATA's own table of tree numbers,
 and none of citemill's query code. Rates are for one core, and include reading the Parquet.
+Take a store that is small enough to be searched without Spark, such as the demo's.
 """
 
 import gzip
@@ -15,7 +16,7 @@ from typing import Any
 
 from sparkjobs.jobs.select.settings import Settings
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.queries import compile_query
+from sparkjobs.runtime.queries import compile_query, query_topic
 from sparkjobs.spark.session import Session
 from udfs.medline.tables import CITATIONS
 
@@ -47,7 +48,7 @@ def readings() -> dict[str, Reading | None]:
         '"blood pressure"[tiab]': says(r"blood[\W_]+pressure"),
         "immun*[tiab]": says(r"immun[^\W_]*"),
         "rat[tiab] OR rats[tiab] NOT insulin[tiab]": lambda c: rats(c) and not insulin(c),
-        "neoplasms[mh] AND insulin[tiab]": lambda c: neoplasms(c) and insulin(c),
+        "insulin[tiab] AND neoplasms[mh]": lambda c: neoplasms(c) and insulin(c),
         "smith j[au]": lambda c: any(
             (a["last_name"], (a["initials"] or "")[:1]) == ("Smith", "J") for a in c["authors"]
         ),
@@ -63,10 +64,10 @@ def main(store: str) -> None:
     print(f"{len(citations):,} citations\n{'query':44}{'found':>7}{'differ':>7}{'citations/s':>13}")
     for text, reading in readings().items():
         query = compile_query(context, text)
-        shards = context.scan({CITATIONS: list({"pmid", *query.columns})}).rows(CITATIONS).stream()
         began = time.process_time()
-        found = {pmid for shard in shards for pmid in shard["pmid"].filter(query.matches(shard)).to_pylist()}
+        topic = query_topic(context, query)
         rate = len(citations) / (time.process_time() - began)
+        found = {pmid for pmids in context.scan({}, topic).gather(lambda batch: batch.pmid) for pmid in pmids}
         differ = len(found ^ {c["pmid"] for c in citations if reading(c)}) if reading else "-"
         print(f"{text:44}{len(found):7,}{differ:>7}{rate:13,.0f}")
 

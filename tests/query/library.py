@@ -98,4 +98,4 @@ def compiled(query, mesh=MESH):
 
 def found(query, mesh=MESH, citations=LIBRARY):
     search = compiled(query, mesh)
-    return citations["pmid"].filter(search.matches(citations.select(search.columns))).to_pylist()
+    return citations["pmid"].filter(search.matches(citations.select(search.columns).select, len(citations))).to_pylist()

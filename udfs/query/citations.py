@@ -1,5 +1,6 @@
-"""A table of citations as a query sees it. Each field is split into words once, however many terms search it."""
+"""Some citations as a query sees them. Each field is read and split into words once, and only if a term needs it."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,7 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Ints, Mask, parent_rows, to_numpy, whole
-from udfs.query.words import Words
+from udfs.query.words import Sieve, Words
+
+ReadColumns = Callable[[list[str]], pa.Table]
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,11 @@ class Strings:
     row: Ints
     code: Ints
     distinct: pa.Array
+
+    @classmethod
+    def of(cls, row: Ints, items: pa.Array) -> "Strings":
+        encoded = items.dictionary_encode()
+        return cls(row, to_numpy(encoded.indices), encoded.dictionary)
 
     @cached_property
     def words(self) -> Words:
@@ -28,23 +36,42 @@ class Strings:
 
 
 class Citations:
-    def __init__(self, table: pa.Table) -> None:
-        self.table = table
+    def __init__(self, read: ReadColumns, count: int, sieve: Sieve) -> None:
+        self._read, self._count, self._sieve = read, count, sieve
+        self._columns: dict[str, pa.ChunkedArray] = {}
         self._strings: dict[str, Strings] = {}
+        self._sifted: dict[str, Strings] = {}
 
     def __len__(self) -> int:
-        return len(self.table)
+        return self._count
+
+    def columns(self, paths: Iterable[str]) -> pa.Table:
+        """The columns that these paths lie in. Those not yet read are read together, to spare round trips."""
+        names = column_names(paths)
+        if unread := [name for name in names if name not in self._columns]:
+            self._columns |= zip(unread, self._read(unread).select(unread).columns, strict=True)
+        return pa.table({name: self._columns[name] for name in names})
+
+    def column(self, name: str) -> pa.Array:
+        return whole(self.columns([name])[name])
+
+    def among(self, rows: Ints) -> "Citations":
+        return Citations(lambda names: self.columns(names).take(rows), len(rows), self._sieve)
 
     def strings(self, path: str) -> Strings:
         """A column, or a field within its lists and structs, such as `mesh.qualifiers.name`."""
         if path not in self._strings:
-            column, *fields = path.split(".")
-            row, items = _flattened(np.arange(len(self)), whole(self.table[column]))
-            for field in fields:
-                row, items = _flattened(row, items.field(field))
-            encoded = items.fill_null("").dictionary_encode()
-            self._strings[path] = Strings(row, to_numpy(encoded.indices), encoded.dictionary)
+            self._strings[path] = Strings.of(*self._items(path))
         return self._strings[path]
+
+    def sifted(self, paths: Sequence[str]) -> list[Strings]:
+        """For each path, only those of its `strings` that may hold a phrase of the query."""
+        self.columns(paths)
+        for path in set(paths).difference(self._sifted):
+            row, items = self._items(path)
+            passed = self._sieve.passes(items)
+            self._sifted[path] = Strings.of(row[passed], items.filter(passed))
+        return [self._sifted[path] for path in paths]
 
     def marked(self, rows: Ints) -> Mask:
         marks = np.zeros(len(self), dtype=bool)
@@ -56,6 +83,17 @@ class Citations:
         marks = np.zeros(len(strings.distinct), dtype=bool)
         marks[chosen] = True
         return self.marked(strings.row[marks[strings.code]])
+
+    def _items(self, path: str) -> tuple[Ints, pa.Array]:
+        column, *fields = path.split(".")
+        row, items = _flattened(np.arange(len(self)), self.column(column))
+        for field in fields:
+            row, items = _flattened(row, items.field(field))
+        return row, items.fill_null("")
+
+
+def column_names(paths: Iterable[str]) -> list[str]:
+    return sorted({path.partition(".")[0] for path in paths})
 
 
 def _flattened(row: Ints, items: pa.Array) -> tuple[Ints, pa.Array]:

@@ -7,12 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Mask, parent_rows, to_numpy, whole
+from udfs.arrays import Mask, parent_rows, to_numpy
 from udfs.query.citations import Citations
 from udfs.query.words import Spellings, like
-
-NARROW_BELOW = 0.25
-"""Once fewer than this share of the citations are in doubt, further terms read only those."""
 
 
 class Condition(Protocol):
@@ -20,42 +17,6 @@ class Condition(Protocol):
     def paths(self) -> tuple[str, ...]: ...
 
     def test(self, citations: Citations) -> Mask: ...
-
-
-@dataclass(frozen=True)
-class Combination:
-    first: Condition
-    steps: tuple[tuple[str, Condition], ...]
-
-    @property
-    def paths(self) -> tuple[str, ...]:
-        return tuple({*self.first.paths, *(path for _, condition in self.steps for path in condition.paths)})
-
-    def test(self, citations: Citations) -> Mask:
-        found = self.first.test(citations)
-        for operator, condition in self.steps:
-            if operator == "OR":
-                found = found | condition.test(citations)
-            elif found.any():
-                met = _test_among(condition, citations, found)
-                found = found & (met if operator == "AND" else ~met)
-        return found
-
-
-def joined(operator: str, conditions: list[Condition]) -> Condition:
-    first, *rest = conditions
-    return Combination(first, tuple((operator, condition) for condition in rest)) if rest else first
-
-
-def columns_of(condition: Condition) -> list[str]:
-    return sorted({path.partition(".")[0] for path in condition.paths})
-
-
-def _test_among(condition: Condition, citations: Citations, in_doubt: Mask) -> Mask:
-    if in_doubt.mean() >= NARROW_BELOW:
-        return condition.test(citations)
-    rows = np.flatnonzero(in_doubt)
-    return citations.marked(rows[condition.test(Citations(citations.table.select(columns_of(condition)).take(rows)))])
 
 
 @dataclass(frozen=True)
@@ -68,7 +29,7 @@ class Phrase:
 
     def test(self, citations: Citations) -> Mask:
         found = np.zeros(len(citations), dtype=bool)
-        for strings in map(citations.strings, self.paths):
+        for strings in citations.sifted(self.paths):
             if self.within is None:
                 found |= citations.having(strings, strings.words.with_phrase(self.words))
             else:
@@ -98,7 +59,7 @@ class Indexed:
     paths = ("mesh",)
 
     def test(self, citations: Citations) -> Mask:
-        mesh = whole(citations.table["mesh"])
+        mesh = citations.column("mesh")
         headings = mesh.flatten()
         found = np.flatnonzero(to_numpy(pc.is_in(headings.field("ui"), pa.array(self.uis, pa.string()))))
         if self.major:
@@ -125,7 +86,7 @@ class Dated:
     last: int
 
     def test(self, citations: Citations) -> Mask:
-        parts = [citations.table[path] for path in self.paths]
+        parts = citations.columns(self.paths).select(self.paths).columns
         year, month, day = parts if len(parts) > 1 else (pc.year(*parts), pc.month(*parts), pc.day(*parts))
         dates = to_numpy(year.fill_null(0)) * 10_000 + to_numpy(month.fill_null(1)) * 100 + to_numpy(day.fill_null(1))
         return (self.first <= dates) & (dates <= self.last)
@@ -139,7 +100,7 @@ class Numbered:
     paths = ("pmid",)
 
     def test(self, citations: Citations) -> Mask:
-        pmid = to_numpy(citations.table["pmid"])
+        pmid = to_numpy(citations.column("pmid"))
         firsts, lasts = np.sort(np.array(self.ranges).T)
         return np.searchsorted(firsts, pmid, side="right") > np.searchsorted(lasts, pmid)
 
@@ -151,7 +112,7 @@ class Filled:
     paths: tuple[str]
 
     def test(self, citations: Citations) -> Mask:
-        column = citations.table[self.paths[0]]
+        column = citations.column(*self.paths)
         size = {pa.types.is_string: pc.binary_length, pa.types.is_list: pc.list_value_length}
         amount = next((measure(column) for fits, measure in size.items() if fits(column.type)), column)
         return to_numpy(amount.cast(pa.bool_()).fill_null(False))

@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from udfs.errors import InputError
 from udfs.medline.mesh_ids import MESH_PREFIX
-from udfs.query.conditions import Condition, Indexed, Named, joined
+from udfs.query.conditions import Condition, Indexed, Named
 from udfs.query.fields import SUGGESTIONS, Field, Tag, did_you_mean
+from udfs.query.logic import joined
 from udfs.query.qualifiers import qualifier_called, qualifier_family, qualifier_names
 from udfs.query.thesaurus import Record, Records, Thesaurus
 from udfs.query.words import WILDCARD, Words, key_of

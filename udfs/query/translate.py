@@ -4,23 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-import pyarrow as pa
-
 from udfs.arrays import Mask
 from udfs.errors import InputError
 from udfs.query.authors import Authored
-from udfs.query.citations import Citations
-from udfs.query.conditions import (
-    Combination,
-    Condition,
-    Dated,
-    Filled,
-    Named,
-    Numbered,
-    Phrase,
-    columns_of,
-    joined,
-)
+from udfs.query.citations import Citations, ReadColumns, column_names
+from udfs.query.conditions import Condition, Dated, Filled, Named, Numbered, Phrase
 from udfs.query.fields import (
     AUTHOR_PLACES,
     DATE_FIELDS,
@@ -32,11 +20,12 @@ from udfs.query.fields import (
     did_you_mean,
 )
 from udfs.query.indexing import Indexing
+from udfs.query.logic import combined, joined, terms_of
 from udfs.query.syntax import Group, Node, Term, parse
 from udfs.query.thesaurus import Thesaurus
 from udfs.query.untagged import Piece, forms_of, pieces, without_stop_words
 from udfs.query.values import date_range, language_code, language_codes, pmid_ranges
-from udfs.query.words import key_of
+from udfs.query.words import Sieve, key_of
 
 PROPERTIES: dict[str, Condition] = {
     "hasabstract": Filled(("abstract",)),
@@ -75,6 +64,7 @@ FILTER_QUERIES = {
 class Query:
     text: str
     condition: Condition
+    sieve: Sieve
     words: frozenset[str]
     """The words that it searches for or names headings by, in lower case. Some may hold the wildcard `*`."""
     headings: frozenset[str]
@@ -85,19 +75,21 @@ class Query:
 
     @property
     def columns(self) -> list[str]:
-        """Those of `citations` that `matches` reads."""
-        return columns_of(self.condition)
+        """Those of `citations` that `matches` may read."""
+        return column_names(self.condition.paths)
 
-    def matches(self, citations: pa.Table) -> Mask:
-        return self.condition.test(Citations(citations))
+    def matches(self, read: ReadColumns, count: int) -> Mask:
+        """Which of so many citations match? `read` is not asked for a column that cannot change the answer."""
+        return self.condition.test(Citations(read, count, self.sieve))
 
 
 def translate(text: str, thesaurus: Thesaurus | None = None) -> Query:
     indexing = Indexing(thesaurus or Thesaurus())
     translator = _Translator(indexing)
     condition = translator.node(parse(text))
+    sieve = Sieve.of(term.words for term in terms_of(condition) if isinstance(term, Phrase))
     words, headings = frozenset(translator.words), frozenset(indexing.headings)
-    return Query(text, condition, words, headings, _distinct(indexing.mappings), _distinct(indexing.notices))
+    return Query(text, condition, sieve, words, headings, _distinct(indexing.mappings), _distinct(indexing.notices))
 
 
 class _Translator:
@@ -108,7 +100,7 @@ class _Translator:
     def node(self, node: Node) -> Condition:
         if isinstance(node, Group):
             first = self.node(node.first)
-            return Combination(first, tuple((operator, self.node(item)) for operator, item in node.steps))
+            return combined(first, [(operator, self.node(item)) for operator, item in node.steps])
         if node.tag in (None, Tag(Field.ALL)) and node.text.lower() in PROPERTIES:
             return PROPERTIES[node.text.lower()]
         if node.tag is None and not node.quoted:

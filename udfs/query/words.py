@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,9 @@ WILDCARD = "*"
 Spellings = tuple[str, ...]
 """The ways in which one word of a term may be written. Each may hold wildcards."""
 
+MAX_SIEVE_CHARACTERS = 2_000  # a longer pattern is slow, and holds back little
+
+_WIDE_LETTER = r"[^\x00-\x7f\pP\pS\pZ\pC]"
 _WILDCARD_LETTER = "ǂ"  # stands in for the wildcard, so that the tokenizer leaves it in its word
 _STAR = re.compile(r"(?<=\w)\*+(?!\d)|(?<![\w*])\*+(?=[^\W\d])")  # the star of CYP2D6*4 is punctuation
 
@@ -45,6 +49,30 @@ class Words(FoldedWords):
 
     def _text_ends(self, places: Ints) -> Ints:
         return self.bounds[self._texts(places) + 1]
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """Holds back the texts that cannot have any of some phrases, several times quicker than splitting them.
+
+    A text passes if it has the letters of a phrase's longest word, or a letter outside ASCII, which may fold to any.
+    """
+
+    pattern: str
+
+    @classmethod
+    def of(cls, phrases: Iterable[Sequence[Spellings]]) -> "Sieve":
+        clues = {clue for phrase in phrases for clue in max(map(_clues, phrase), key=lambda word: min(map(len, word)))}
+        pattern = "|".join([_WIDE_LETTER, *map(re.escape, sorted(clues))])
+        return cls(pattern if len(pattern) <= MAX_SIEVE_CHARACTERS else "")
+
+    def passes(self, texts: pa.Array) -> Mask:
+        return to_numpy(pc.match_substring_regex(pc.ascii_lower(texts), self.pattern))
+
+
+def _clues(word: Spellings) -> list[str]:
+    """Of each spelling, its longest run of letters without a wildcard."""
+    return [max(spelling.split(WILDCARD), key=len) for spelling in word]
 
 
 def like(strings: pa.Array, spellings: Sequence[str]) -> Mask:
