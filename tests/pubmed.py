@@ -1,7 +1,11 @@
 """Writes small PubMed XML files for tests."""
 
 import gzip
+import io
 from xml.sax.saxutils import escape
+
+from udfs.medline.medline_text import read_medline_text, split_medline_text
+from udfs.medline.pubmed_xml import read_pubmed_xml, split_pubmed_xml
 
 
 def article(
@@ -67,3 +71,10 @@ def write_pubmed(path, *records):
     content = document(*records)
     path.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
     return path
+
+
+def events(content):
+    """What `ingest` reads from XML or MEDLINE text, as a table."""
+    if b"PMID- " in content:
+        return read_medline_text(list(split_medline_text(io.BytesIO(content))))
+    return read_pubmed_xml(list(split_pubmed_xml(io.BytesIO(content))))

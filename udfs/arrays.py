@@ -58,3 +58,15 @@ def run_starts(*keys: np.ndarray) -> Mask:
     for key in keys:
         starts[1:] |= key[1:] != key[:-1]
     return starts
+
+
+def run_ends(*keys: np.ndarray) -> Mask:
+    return np.roll(run_starts(*keys), -1)
+
+
+def slices(content: bytes, start: Ints, end: Ints) -> pa.Array:
+    """The bytes of some ranges, which are in order and do not overlap."""
+    cuts = np.zeros(2 * len(start) + 1, np.int32)
+    cuts[1::2], cuts[2::2] = start, end
+    with_gaps = pa.Array.from_buffers(pa.binary(), len(cuts) - 1, [None, pa.py_buffer(cuts), pa.py_buffer(content)])
+    return with_gaps.take(np.arange(1, len(cuts), 2, dtype=np.int32))

@@ -66,3 +66,8 @@ class Table:
 def conform(rows: pa.Table, schema: pa.Schema) -> pa.Table:
     """Order and type columns by name. Spark binds them by position, and would swap them in silence."""
     return rows.select(schema.names).cast(schema)
+
+
+def with_columns(rows: pa.Table, **columns: Any) -> pa.Table:
+    """These columns added, or put in place of those of the same name."""
+    return pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | columns)

@@ -1,6 +1,7 @@
 """Streams the records of a large XML file in constant memory, with no entities and no network."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import IO, Any
 
 from lxml import etree
@@ -8,6 +9,8 @@ from lxml import etree
 from udfs.errors import InputError
 
 Element = etree._Element
+Layouts = Mapping[str, Sequence[str]]
+"""The tags of the records under each acceptable root. A root that is its own record lists itself."""
 
 CHUNK_BYTES = 1 << 16
 MAX_RECORD_BYTES = 32 << 20  # the largest real citations, with thousands of authors, take a few MB
@@ -21,60 +24,67 @@ SAFE: dict[str, Any] = {
 }
 
 
-def stream_records(stream: IO[bytes], layouts: Mapping[str, Sequence[str]], kind: str) -> Iterator[Element]:
-    """Each record, valid until the next is asked for.
-
-    `layouts` gives the record tags under each acceptable root; `kind` names such a file in errors.
-    """
+def stream_records(stream: IO[bytes], layouts: Layouts, kind: str) -> Iterator[Element]:
+    """Each record as a tree, valid until the next is asked for. `kind` names such a file in errors."""
     head = stream.read(CHUNK_BYTES)
-    try:
-        root = _root_tag(head)
-        if root not in layouts:
-            found = "an HTML page" if root.lower().endswith("html") else f"XML with the root <{root}>"
-            raise InputError(f"is {found}, not {kind}")
+    with naming_damage():
+        root = str(read_root(head, layouts, kind).tag)
         for record in _records(head, stream, root, is_set=root not in layouts[root]):
             if record.tag not in layouts[root]:
                 raise InputError(f"holds <{record.tag!s}> on line {record.sourceline}, where a record should be")
             yield record
+
+
+@contextmanager
+def naming_damage() -> Iterator[None]:
+    try:
+        yield
     except etree.XMLSyntaxError as error:
         raise InputError(f"is cut short, damaged or past a limit of XML size or nesting: {error.msg}") from None
 
 
-def _root_tag(head: bytes) -> str:
+def read_root(head: bytes, layouts: Layouts, kind: str) -> Element:
+    """The root that these first bytes open, if it is one of the layouts."""
     # Lenient, so that a web page is recognised as one even though it is not well-formed.
-    parser = etree.XMLPullParser(["start"], recover=True, **SAFE)
-    parser.feed(head)
-    for _, root in parser.read_events():
-        declarations = root.getroottree().docinfo.internalDTD
-        if declarations is not None and declarations.entities():
-            raise InputError("declares XML entities, which are never expanded")
-        return str(root.tag)
-    raise InputError("holds no XML element")
+    root = etree.fromstring(head, etree.XMLParser(recover=True, **SAFE))
+    if root is None:
+        raise InputError("holds no XML element")
+    declarations = root.getroottree().docinfo.internalDTD
+    if declarations is not None and declarations.entities():
+        raise InputError("declares XML entities, which are never expanded")
+    if root.tag not in layouts:
+        found = "an HTML page" if str(root.tag).lower().endswith("html") else f"XML with the root <{root.tag!s}>"
+        raise InputError(f"is {found}, not {kind}")
+    return root
+
+
+def feed(parser: "etree.XMLParser[Any]", chunk: bytes) -> None:
+    parser.feed(chunk)
+    # The parser only warns of these when the file names a DTD, and the text after one would be lost.
+    for entry in parser.feed_error_log:
+        if entry.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
+            raise InputError(f"uses an XML entity, which is never expanded: {entry.message}, line {entry.line}")
+
+
+def limit_record(size: int) -> None:
+    if size > MAX_RECORD_BYTES:
+        raise InputError(f"holds a record of more than {MAX_RECORD_BYTES >> 20} MB")
 
 
 def _records(chunk: bytes, stream: IO[bytes], root_tag: str, is_set: bool) -> Iterator[Element]:
     """The root's children, or the root itself where it is a lone record."""
     # Every child but the last is complete, so no event is needed for them, and the parser stays in C.
     parser = etree.XMLPullParser(["start"], tag=root_tag, **SAFE)
-    parser.feed(chunk)
+    feed(parser, chunk)
     _, root = next(parser.read_events())
     unfinished_bytes = 0
     while chunk:
-        _refuse_unknown_entities(parser)
         unfinished_bytes += len(chunk)
         if len(root) > 1 and is_set:
             yield from root[:-1]
             del root[:-1]
             unfinished_bytes = 0
-        if unfinished_bytes > MAX_RECORD_BYTES:
-            raise InputError(f"holds a record of more than {MAX_RECORD_BYTES >> 20} MB")
-        parser.feed(chunk := stream.read(CHUNK_BYTES))
+        limit_record(unfinished_bytes)
+        feed(parser, chunk := stream.read(CHUNK_BYTES))
     parser.close()
     yield from root if is_set else [root]
-
-
-def _refuse_unknown_entities(parser: etree.XMLPullParser) -> None:
-    """The parser only warns of these when the file names a DTD, and the text after one would be lost."""
-    for entry in parser.feed_error_log:
-        if entry.type == etree.ErrorTypes.WAR_UNDECLARED_ENTITY:
-            raise InputError(f"uses an XML entity, which is never expanded: {entry.message}, line {entry.line}")

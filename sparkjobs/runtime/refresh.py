@@ -22,7 +22,7 @@ from sparkjobs.store.scan import View, partitions_for
 from sparkjobs.store.stages import STAGE_OF, Stage, stages_behind
 from sparkjobs.store.store import Store
 from udfs.errors import InputError
-from udfs.schema import Table, conform
+from udfs.schema import Table, conform, with_columns
 
 QUESTION_LIMIT = 200_000
 
@@ -90,12 +90,11 @@ def _derive_shard(root: Location, derivation: Derivation, recipe: str, shard: Sh
     citations = read_part(root, shard.parts["citations"], list(dict.fromkeys(["pmid", *derivation.columns])))
     parts = {}
     for table, rows in derivation.derive(citations).items():
-        columns = dict(zip(rows.column_names, rows.columns, strict=True))
         if table.key == ("pmid",):
-            rows = conform(pa.table(columns | {"pmid": citations["pmid"]}), table.schema)
+            rows = conform(with_columns(rows, pmid=citations["pmid"]), table.schema)
         else:
             schema = table.schema.append(pa.field("row", pa.int32()))
-            rows = conform(pa.table(columns | {"pmid": citations["pmid"].take(rows["row"])}), schema)
+            rows = conform(with_columns(rows, pmid=citations["pmid"].take(rows["row"])), schema)
         parts[table.name] = write_part(root, table.name, rows, recipe)
     return parts
 

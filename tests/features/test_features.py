@@ -1,13 +1,9 @@
-import io
-
 import pyarrow as pa
 import pytest
 
-from tests.pubmed import article, document, write_pubmed
+from tests.pubmed import article, document, events, write_pubmed
 from udfs.features.extract import extract_features
 from udfs.features.frequencies import count_documents
-from udfs.medline.pubmed_xml import read_pubmed_xml
-from udfs.medline.tables import CITATIONS
 
 METHOTREXATE = ("D008727", "Methotrexate", ["*administration & dosage", "adverse effects"])
 
@@ -22,7 +18,7 @@ def test_words_are_stemmed_and_counted_and_headings_split_from_qualifiers():
         ),
         article(2, "Of the"),
     )
-    assert extract_features(CITATIONS.from_rows(read_pubmed_xml(io.BytesIO(records)))).to_pylist() == [
+    assert extract_features(events(records)).to_pylist() == [
         {
             "words": ["6", "il", "patient", "poni", "run"],
             "word_counts": [1, 1, 1, 2, 2],

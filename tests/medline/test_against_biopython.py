@@ -4,14 +4,12 @@ import io
 import re
 from datetime import date
 
+import pyarrow.compute as pc
 import pytest
 from Bio import Entrez, Medline
 
 from sparkjobs.store.location import Location
-from udfs.medline.medline_text import read_medline_text
-from udfs.medline.pubmed_xml import read_pubmed_xml
-from udfs.medline.records import Deletion
-from udfs.medline.tables import CITATIONS
+from tests.pubmed import events
 
 # Biopython needs a DTD, so every file is given the one that it ships with.
 DOCTYPE = b'<?xml version="1.0"?><!DOCTYPE PubmedArticleSet SYSTEM "https://dtd.nlm.nih.gov/pubmed_250101.dtd">'
@@ -98,7 +96,7 @@ def from_biopython(record):
         "pmcid": ids.get("pmc"),
         "authors": [
             (
-                *(author.get(part) or None for part in ("LastName", "ForeName", "Initials", "Suffix")),
+                *(author.get(part, "").strip() or None for part in ("LastName", "ForeName", "Initials", "Suffix")),
                 characters(author.get("CollectiveName")),
                 next((name.strip() for name in author["Identifier"] if name.attributes["Source"] == "ORCID"), None),
                 [characters(place["Affiliation"]) for place in author["AffiliationInfo"]],
@@ -163,14 +161,17 @@ def test_xml_fields(shared_data, pattern, request):
     for file in sorted(shared_data.glob(pattern)):
         with Location.of(file).unpacked() as stream:
             content = stream.read()
-        ours = (event for event in read_pubmed_xml(io.BytesIO(content)) if not isinstance(event, Deletion))
-        pairs = [(row, found[0]) for row, found in zip(ours, RECORD.finditer(content), strict=True) if not row["book"]]
+        ours = events(content).filter(~pc.field("deletion"))
+        books = enumerate(ours["book"].to_pylist())
+        pairs = [
+            (row, found[0]) for (row, book), found in zip(books, RECORD.finditer(content), strict=True) if not book
+        ]
         pairs = pairs[::stride]
         for start in range(0, len(pairs), 1000):
             rows, records = zip(*pairs[start : start + 1000], strict=True)
             batch = b"%s<PubmedArticleSet>%s</PubmedArticleSet>" % (DOCTYPE, b"".join(map(in_todays_layout, records)))
             theirs = map(from_biopython, Entrez.read(io.BytesIO(batch), validate=False)["PubmedArticle"])
-            for row, expected in zip(map(comparable, CITATIONS.from_rows(rows).to_pylist()), theirs, strict=True):
+            for row, expected in zip(map(comparable, ours.take(list(rows)).to_pylist()), theirs, strict=True):
                 compared += 1
                 differences += [
                     (row["pmid"], name, row[name], value) for name, value in expected.items() if row[name] != value
@@ -183,8 +184,8 @@ def test_text_fields(shared_data):
     files = [*shared_data.glob("formats/**/*.nbib"), *shared_data.glob("formats/*/*.txt")]
     assert len(files) == 7
     for file in files:
-        with file.open("rb") as binary, file.open(encoding="utf-8") as text:
-            rows, records = CITATIONS.from_rows(read_medline_text(binary)).to_pylist(), list(Medline.parse(text))
+        with file.open(encoding="utf-8") as text:
+            rows, records = events(file.read_bytes()).to_pylist(), list(Medline.parse(text))
         for row, record in zip(rows, records, strict=True):
             sections = [f"{section['label']}: {section['text']}" for section in row["abstract_sections"]]
             people = [author for author in row["authors"] if author["last_name"]]

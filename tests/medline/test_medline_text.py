@@ -1,12 +1,8 @@
-import io
-
 import pytest
 
+from tests import pubmed
 from udfs.errors import InputError
-from udfs.medline.medline_text import read_medline_text
 from udfs.medline.mesh_ids import add_mesh_ids
-from udfs.medline.pubmed_xml import read_pubmed_xml
-from udfs.medline.records import Reject
 from udfs.medline.tables import CITATIONS
 from udfs.vocabulary.tables import CONCEPTS
 
@@ -96,18 +92,18 @@ VOCABULARY = CONCEPTS.from_rows(
 
 
 def events(text):
-    return list(read_medline_text(io.BytesIO(text.encode())))
+    return pubmed.events(text.encode()).to_pylist()
 
 
 @pytest.mark.parametrize("saved", [TEXT, "\ufeff\n" + TEXT.replace("\n", "\r\n"), "My search\n\n" + TEXT])
 def test_text_gives_the_row_that_xml_gives(saved):
-    from_xml = CITATIONS.from_rows(read_pubmed_xml(io.BytesIO(XML.encode())))
+    from_xml = CITATIONS.from_rows(events(XML))
     assert add_mesh_ids(CITATIONS.from_rows(events(saved)), VOCABULARY).to_pylist() == from_xml.to_pylist()
 
 
 def test_a_label_is_taken_out_only_where_the_abstract_opens_with_one():
     [row] = events("PMID- 1\nAB  - It works. NOTE: not always.\n")
-    assert (row["abstract"], row["abstract_sections"]) == ("It works. NOTE: not always.", ())
+    assert (row["abstract"], row["abstract_sections"]) == ("It works. NOTE: not always.", [])
 
 
 def test_records_divide_with_or_without_a_blank_line():
@@ -123,7 +119,7 @@ def test_records_divide_with_or_without_a_blank_line():
 def test_a_record_without_a_pmid_is_rejected_alone(opening):
     first, second, third = events(f"PMID- 1\nTI  - A\n\n{opening}\nAB  - Text.\n\nPMID- 3\nTI  - C\n")
     assert (first["title"], first["abstract"], third["pmid"]) == ("A", "", 3)
-    assert second == Reject("the record has no PMID", f"{opening}\nAB  - Text.")
+    assert (second["reason"], second["record"]) == ("the record has no PMID", f"{opening}\nAB  - Text.")
 
 
 def test_an_error_page_after_the_records_is_refused():
@@ -133,7 +129,7 @@ def test_an_error_page_after_the_records_is_refused():
 
 def test_an_affiliation_before_any_name_is_the_first_authors():
     [row] = events("PMID- 1\nAD  - Oslo.\nAU  - Ng L\nAU  - Roy AB\n")
-    assert [(author[0], author[2], author[-1]) for author in row["authors"]] == [
+    assert [(author["last_name"], author["initials"], author["affiliations"]) for author in row["authors"]] == [
         ("Ng", "L", ["Oslo."]),
         ("Roy", "AB", []),
     ]

@@ -1,25 +1,17 @@
 """Each kind of fault that users of other parsers have reported, on an input written for it."""
 
-import io
 from datetime import date
 
 import pytest
 
-from tests.pubmed import article, deletion, document
+from tests.pubmed import article, deletion, document, events
 from udfs.errors import InputError
-from udfs.medline.pubmed_xml import read_pubmed_xml
-from udfs.medline.records import Deletion, Reject
-from udfs.medline.tables import CITATIONS
 
 MATH = 'xmlns:m="http://www.w3.org/1998/Math/MathML"'
 
 
-def events(content):
-    return list(read_pubmed_xml(io.BytesIO(content)))
-
-
 def rows(content):
-    return CITATIONS.from_rows(events(content)).to_pylist()
+    return events(content).to_pylist()
 
 
 def record(article="", citation="", data=""):
@@ -204,11 +196,28 @@ def test_the_layout_of_2016():
 
 
 def test_versions_deletions_and_rejects_are_events():
-    found = events(document(article(1), article(1, version=2), article("x1"), deletion(3, 4, version=2)))
-    assert [(event["pmid"], event["version"]) for event in found[:2]] == [(1, 1), (1, 2)]
-    assert isinstance(found[2], Reject)
-    assert found[2].reason == "'x1' is not a PMID"
-    assert found[3:] == [Deletion(3, 2), Deletion(4, 2)]
+    records = article(1), article(1, version=2), article("x1"), article(2, version="b"), deletion(3, 0, version=2)
+    found = rows(document(*records))
+    assert [(row["pmid"], row["version"], row["deletion"], row["reason"], row["record"]) for row in found] == [
+        (1, 1, False, None, None),
+        (1, 2, False, None, None),
+        (None, 1, False, "'x1' is not a PMID", records[2]),
+        (2, None, False, "'b' is not a version number", records[3]),
+        (3, 2, True, None, None),
+        (None, 2, True, "'0' is not a PMID", '<PMID Version="2">0</PMID>'),
+    ]
+
+
+def test_a_formula_whose_prefix_the_root_declares():
+    content = with_title("<ns0:msup><ns0:mn>10</ns0:mn><ns0:mn>3</ns0:mn></ns0:msup>")
+    [row] = rows(content.replace(b"<PubmedArticleSet", b"<PubmedArticleSet " + MATH.replace(":m=", ":ns0=").encode()))
+    assert row["title"] == "10^3"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1", "windows-1252"])
+def test_a_declared_encoding_is_honoured(encoding):
+    [row] = rows(f'<?xml version="1.0" encoding="{encoding}"?>{article(1, "Sjögren")}'.encode(encoding))
+    assert row["title"] == "Sjögren"
 
 
 def with_title(title, doctype=""):
@@ -233,12 +242,3 @@ def with_title(title, doctype=""):
 def test_bad_files_are_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         events(content)
-
-
-def test_records_are_released_as_they_are_read():
-    from udfs.xml import stream_records
-
-    stream = io.BytesIO(document(*map(article, range(1, 2001))))
-    held = [len(found.getparent()) for found in stream_records(stream, {"PubmedArticleSet": ["PubmedArticle"]}, "")]
-    assert len(held) == 2000
-    assert max(held) < 200

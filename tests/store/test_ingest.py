@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sparkjobs.jobs.ingest import baseline, parse, revisions
+from sparkjobs.jobs.ingest import baseline, revisions, shards
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
 from tests.pubmed import article, deletion, document, write_pubmed
@@ -116,7 +116,7 @@ def test_an_edited_loose_file_replaces_its_records(job, read, store, tmp_path):
 
 
 def test_a_large_file_is_split_into_shards(job, read, store, tmp_path, monkeypatch):
-    monkeypatch.setattr(parse, "SHARD_RECORDS", 250)
+    monkeypatch.setattr(shards, "SHARD_RECORDS", 250)
     job("ingest", paths=nlm(tmp_path, 1, *map(article, range(1, 601)), deletion(7)), store=store)
     assert [shard.current for shard in Store(Location.of(store)).state.shards] == [249, 250, 100]
     assert {pmid for (pmid,) in read(store, "citations", "pmid")} == set(range(1, 601)) - {7}
@@ -150,7 +150,7 @@ BAD_FILES = {
 
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_file_fails_the_run_and_good_ones_are_not_parsed_again(job, read, store, tmp_path, cause, monkeypatch):
-    monkeypatch.setattr(parse, "SHARD_RECORDS", 250)
+    monkeypatch.setattr(shards, "SHARD_RECORDS", 250)
     job("ingest", paths=write_pubmed(tmp_path / "first.xml", article(9)), store=store)
     nlm(tmp_path / "in", 1, article(1))
     nlm(tmp_path / "in", 3, article(3))

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, run_starts, to_numpy
+from udfs.arrays import Ints, Mask, run_ends, to_numpy
 from udfs.schema import BOOL, INT, LONG, TEXT
 
 SHARD_RECORDS = 15_000
@@ -64,7 +64,7 @@ def resolve(events: pa.Table, withdrawn: Mask) -> tuple[Ints, pa.Array]:
     stays_deleted = key[~withdrawn & (to_numpy(events["state"]) == State.DELETED)]
     winners = _winners(events, key, np.flatnonzero(~withdrawn | (deletion & np.isin(key, stays_deleted))))
     alive = winners[~deletion[winners]]
-    current = alive[_run_ends(pmid[alive])]
+    current = alive[run_ends(pmid[alive])]
 
     state = np.where(np.isin(key, key[winners[deletion[winners]]]), State.DELETED, State.SUPERSEDED)
     state[current] = State.CURRENT
@@ -82,7 +82,7 @@ def _winners(events: pa.Table, key: Ints, candidates: Ints) -> Ints:
 
     def last(among: Ints, group: list[np.ndarray], order: list[np.ndarray]) -> Ints:
         ranked = among[np.lexsort([column[among] for column in reversed(group + order)])]
-        return ranked[_run_ends(*(column[ranked] for column in group))]
+        return ranked[run_ends(*(column[ranked] for column in group))]
 
     # NLM's files apply in their own order. Others have none, so there the latest revision wins, and a
     # deletion, which carries no date, wins over any. The same rule then decides between the two kinds.
@@ -104,10 +104,6 @@ def _changes(events: pa.Table, pmid: Ints, current: Mask) -> pa.Array:
     }
     change = np.select(list(conditions.values()), list(range(len(conditions))), default=len(conditions))
     return pa.array([*conditions, None]).take(change)
-
-
-def _run_ends(*keys: np.ndarray) -> Mask:
-    return np.roll(run_starts(*keys), -1)
 
 
 def count_states(ledger: pa.Table) -> dict[str, int]:

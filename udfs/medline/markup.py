@@ -4,12 +4,13 @@ import re
 
 from udfs.xml import Element
 
-MATHML = "{http://www.w3.org/1998/Math/MathML}"
+# An element that is parsed apart from its file can have lost what its prefix stands for. PubMed has no other.
+_MATHML = re.compile(r"(?:\{http://www.w3.org/1998/Math/MathML\}|\w+:)(.+)")
 _LINE_BREAK = re.compile(r"[ \t\r]*\n\s*")
 _EXPONENT = re.compile(r"\s*[-+−–]?\s*\.?\d")
-_SECOND_RENDERINGS = {f"{MATHML}annotation", f"{MATHML}annotation-xml"}
-_MATH_OPERATORS = {f"{MATHML}msup": "^", f"{MATHML}mfrac": "/"}
-_MATH_GRIDS = {f"{MATHML}mtable", f"{MATHML}mtr"}
+_SECOND_RENDERINGS = {"annotation", "annotation-xml"}
+_MATH_OPERATORS = {"msup": "^", "mfrac": "/"}
+_MATH_GRIDS = {"mtable", "mtr"}
 
 
 def plain_text(element: Element) -> str:
@@ -18,7 +19,7 @@ def plain_text(element: Element) -> str:
 
 
 def _flatten(element: Element) -> str:
-    if str(element.tag).startswith(MATHML):
+    if _math_name(element):
         return _formula(element)
     text = element.text or ""
     for child in element:
@@ -32,12 +33,18 @@ def _flatten(element: Element) -> str:
 
 def _formula(element: Element) -> str:
     """MathML on one line. White space between its elements is only layout."""
+    name = _math_name(element)
     if not len(element):
-        return " " if element.tag == f"{MATHML}mspace" else element.text or ""
-    operator = _MATH_OPERATORS.get(str(element.tag))
+        return " " if name == "mspace" else element.text or ""
+    operator = _MATH_OPERATORS.get(name)
     terms = [(element.text or "").strip()]
     for child in element:
-        if child.tag not in _SECOND_RENDERINGS:
+        if _math_name(child) not in _SECOND_RENDERINGS:
             terms.append(f"({_formula(child)})" if operator and len(child) > 1 else _formula(child))
         terms.append((child.tail or "").strip())
-    return (operator or " " * (element.tag in _MATH_GRIDS)).join(filter(None, terms))
+    return (operator or " " * (name in _MATH_GRIDS)).join(filter(None, terms))
+
+
+def _math_name(element: Element) -> str:
+    found = _MATHML.match(str(element.tag))
+    return found[1] if found else ""

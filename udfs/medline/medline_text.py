@@ -5,24 +5,16 @@ The text names headings, types and substances without their ids; `heading_ids` a
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
+
+import pyarrow as pa
 
 from udfs.errors import InputError
-from udfs.medline.records import (
-    BLANK,
-    REJECT_CHARACTERS,
-    Citation,
-    Event,
-    Reject,
-    finish,
-    parse_issue_date,
-    parse_key,
-    set_abstract,
-    split_labels,
-)
-from udfs.xml import MAX_RECORD_BYTES
+from udfs.medline.records import EVENTS, events_of, parse_issue_date, split_labels
+from udfs.schema import TEXT
+from udfs.xml import MAX_RECORD_BYTES, limit_record
 
 Field = tuple[str, str]
 
@@ -40,6 +32,7 @@ _LINKS = {
     **{"SPIN": "SummaryForPatientsIn", "ORI": "OriginalReportIn"},
     **{"DDIN": "AssociatedDataset", "DRIN": "AssociatedPublication"},
 }
+_OTHER_ABSTRACT_TYPES = ("Publisher", "AAMC", "AIDS", "KIE", "PIP", "NASA", "plain-language-summary")
 _TEXT_COLUMNS = {
     **{"TI": "title", "TT": "vernacular_title", "JT": "journal", "BTI": "journal", "JID": "journal_id"},
     **{
@@ -57,28 +50,34 @@ _DATE_COLUMNS = {
     "DCOM": "date_completed",
     "LR": "date_revised",
 }
+_AS_READ = pa.schema(dict(zip(EVENTS.names, EVENTS.types, strict=True)) | {"pmid": TEXT, "version": TEXT})
+
+
+class Record(NamedTuple):
+    fields: list[Field]
+    size: int
+
+    def __str__(self) -> str:
+        return "\n".join(f"{tag:4}- {value}" for tag, value in self.fields)
 
 
 def looks_like_medline_text(head: bytes) -> bool:
     return bool(_LOOKS_LIKE_TEXT.search(head))
 
 
-def read_medline_text(stream: IO[bytes]) -> Iterator[Event]:
-    for fields in _records(stream):
-        try:
-            yield _citation(fields)
-        except ValueError as error:
-            yield Reject(str(error), "\n".join(f"{tag:4}- {value}" for tag, value in fields)[:REJECT_CHARACTERS])
+def read_medline_text(records: Sequence[Record]) -> pa.Table:
+    rows = [_citation(record.fields) | {"piece": number} for number, record in enumerate(records)]
+    return events_of(pa.Table.from_pylist(rows, _AS_READ), lambda row: str(records[row]))
 
 
-def _records(stream: IO[bytes]) -> Iterator[list[Field]]:
+def split_medline_text(stream: IO[bytes]) -> Iterator[Record]:
     lines = io.TextIOWrapper(stream, encoding="utf-8-sig")
     fields: list[tuple[str, list[str]]] = []
     size, after_blank, line, has_sources = 0, False, "", False
-    for number, line in enumerate(iter(lambda: lines.readline(MAX_RECORD_BYTES), ""), 1):
+    for number, line in enumerate(iter(lambda: lines.readline(MAX_RECORD_BYTES + 1), ""), 1):
         if tagged := _TAGGED.match(line.rstrip()):
             if _opens_record(tagged[1], after_blank, fields):
-                yield _joined(fields)
+                yield Record(_joined(fields), size)
                 fields, size = [], 0
             has_sources |= tagged[1] == "SO"
             fields.append((tagged[1], [tagged[2] or ""]))
@@ -87,14 +86,13 @@ def _records(stream: IO[bytes]) -> Iterator[list[Field]]:
                 raise InputError(f"has text on line {number} that is not part of a MEDLINE record")
             fields[-1][1].append(line)
         after_blank = not line.strip("\r\n")
-        if (size := size + len(line)) >= MAX_RECORD_BYTES:
-            raise InputError(f"holds a record of more than {MAX_RECORD_BYTES >> 20} MB")
+        limit_record(size := size + len(line))
     # PubMed ends every journal record with its source, so a download that lacks the last one was cut off.
     tags = {tag for tag, _ in fields}
     if tags.isdisjoint(("SO", "BTI")) and (has_sources or (tags >= {"OWN", "STAT"} and not line.endswith("\n"))):
         raise InputError("is cut short: its last record has no SO line")
     if fields:
-        yield _joined(fields)
+        yield Record(_joined(fields), size)
 
 
 def _opens_record(tag: str, after_blank: bool, fields: list[tuple[str, list[str]]]) -> bool:
@@ -110,13 +108,11 @@ def _joined(fields: list[tuple[str, list[str]]]) -> list[Field]:
     return [(tag, " ".join(line.strip() for line in lines).strip()) for tag, lines in fields]
 
 
-def _citation(fields: list[Field]) -> Citation:
+def _citation(fields: list[Field]) -> dict[str, Any]:
     values: dict[str, list[str]] = {}
     for tag, value in fields:
         if value:
             values.setdefault(tag, []).append(value)
-    if len(values.get("TI", ())) > 1:
-        raise ValueError("two records have run together: there are two titles under one PMID")
 
     def first(tag: str) -> str:
         return values.get(tag, [""])[0]
@@ -124,26 +120,25 @@ def _citation(fields: list[Field]) -> Citation:
     def every(*tags: str) -> list[str]:
         return [value for tag in tags for value in values.get(tag, ())]
 
-    pmid, version = parse_key(first("PMID"), None)
     year, month, day = parse_issue_date(first("DP"))
-    citation = BLANK | {column: first(tag) for tag, column in _TEXT_COLUMNS.items() if tag in values}
+    citation: dict[str, Any] = {column: first(tag) for tag, column in _TEXT_COLUMNS.items() if tag in values}
     citation |= {column: _date(first(tag)) for tag, column in _DATE_COLUMNS.items()}
     citation |= {
-        "pmid": pmid,
-        "version": version,
+        "pmid": first("PMID"),
+        "deletion": False,
+        "reason": "two records have run together: there are two titles under one PMID" if every("TI")[1:] else None,
         "year": year,
         "month": month,
         "day": day,
         "book": "BTI" in values,
-    }
-    citation |= {
-        "title": first("TI") or first("BTI"),
+        "title": first("TI") or first("BTI") or None,
+        "abstract_sections": split_labels(" ".join(every("AB"))),
         "issn": next((issn.split()[0] for issn in every("IS") if "Linking" not in issn), None),
         "doi": next((name.removesuffix(" [doi]") for name in every("LID", "AID") if name.endswith("[doi]")), None),
         "other_abstracts": _other_abstracts(every("OAB"), every("OABL")),
         "authors": _authors(fields),
         "languages": every("LA"),
-        "publication_types": [(None, name) for name in dict.fromkeys(every("PT"))],
+        "publication_types": [(None, name) for name in every("PT")],
         "mesh": [_heading(heading) for heading in every("MH")],
         "keywords": [keyword.removeprefix("*") for keyword in every("OT")],
         "links": [(_LINKS[tag], _linked_pmid(value)) for tag, value in fields if tag in _LINKS],
@@ -151,8 +146,7 @@ def _citation(fields: list[Field]) -> Citation:
     substances = {name: _SUBSTANCE.fullmatch(name) for name in every("RN")}
     citation["substances"] = [(None, found[2], found[1]) for found in substances.values() if found]
     citation["supplementary_concepts"] = [(None, name) for name, found in substances.items() if not found]
-    set_abstract(citation, split_labels(" ".join(every("AB"))))
-    return finish(citation)
+    return citation
 
 
 def _date(text: str) -> date | None:
@@ -166,15 +160,7 @@ def _other_abstracts(abstracts: list[str], languages: list[str]) -> list[tuple[s
     others: list[tuple[str | None, str, str]] = []
     for abstract, language in zip(abstracts, languages + ["eng"] * len(abstracts), strict=False):
         kind, colon, text = abstract.partition(": ")
-        typed = colon and kind in (
-            "Publisher",
-            "AAMC",
-            "AIDS",
-            "KIE",
-            "PIP",
-            "NASA",
-            "plain-language-summary",
-        )
+        typed = colon and kind in _OTHER_ABSTRACT_TYPES
         others.append((kind, language, text) if typed else (None, language, abstract))
     return others
 

@@ -1,34 +1,25 @@
 """Reads PubMed XML: baseline and update files, efetch results, books and the layout of 2016.
 
-A record is walked once, from the top down, with a handler for each tag. Nothing is searched for, so a
-cited paper's identifiers can never be taken for the record's own.
+Each field is taken from its own place in a record. Nothing is searched for, so a cited paper's identifiers can
+never be taken for the record's own.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import IO, Any
 
-from lxml import etree
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from udfs.medline.markup import plain_text
-from udfs.medline.records import (
-    BLANK,
-    REJECT_CHARACTERS,
-    Citation,
-    Deletion,
-    Event,
-    Reject,
-    finish,
-    is_pmid,
-    month_number,
-    parse_issue_date,
-    parse_key,
-    set_abstract,
-)
-from udfs.xml import Element, stream_records
+from udfs.arrays import to_numpy
+from udfs.medline.records import as_pmids, events_of, month_number, parse_issue_date
+from udfs.schema import DATE, INT, struct
+from udfs.xml_columns import Elements, Outline
+from udfs.xml_pieces import Piece, stream_pieces
 
-Handler = Callable[[Element, Citation], None]
+Columns = dict[str, Any]
 
 LAYOUTS = {
     "PubmedArticleSet": ("PubmedArticle", "PubmedBookArticle", "DeleteCitation"),
@@ -38,256 +29,213 @@ LAYOUTS = {
     "PubmedArticle": ("PubmedArticle",),
     "PubmedBookArticle": ("PubmedBookArticle",),
 }
+CONTAINERS = (
+    *("MedlineCitation", "PubmedData", "Article", "Journal", "JournalIssue", "MedlineJournalInfo"),
+    *("PublicationTypeList", "BookDocument", "Book", "PubmedBookData"),
+)
+"""The elements whose children are a record's own fields."""
+TEXT_FIELDS = {
+    "vernacular_title": ("VernacularTitle",),
+    "journal": ("Title", "BookTitle"),
+    "journal_abbreviation": ("MedlineTA",),
+    "journal_id": ("NlmUniqueID",),
+    "issn": ("ISSN",),
+    "volume": ("Volume",),
+    "issue": ("Issue",),
+}
+DATE_FIELDS = {"date_electronic": "ArticleDate", "date_completed": "DateCompleted", "date_revised": "DateRevised"}
+NAME_PARTS = {
+    "last_name": "LastName",
+    "fore_name": "ForeName",
+    "initials": "Initials",
+    "suffix": "Suffix",
+    "collective_name": "CollectiveName",
+}
+_SEPARATOR = "\x1f"  # XML cannot hold it
 
 
-def read_pubmed_xml(stream: IO[bytes]) -> Iterator[Event]:
-    for record in stream_records(stream, LAYOUTS, "PubMed XML"):
-        if record.tag in ("DeleteCitation", "DeleteDocument"):
-            yield from (_attempt(_deletion, pmid) for pmid in record)
-        else:
-            yield _attempt(_citation, record)
+def split_pubmed_xml(stream: IO[bytes]) -> Iterator[Piece]:
+    return stream_pieces(stream, LAYOUTS, "PubMed XML")
 
 
-def _attempt(read: Callable[[Element], Event], element: Element) -> Event:
+def read_pubmed_xml(pieces: Sequence[Piece]) -> pa.Table:
+    outline = Outline(pieces)
+    records = outline.records()
+    deletes = records.is_named("DeleteCitation", "DeleteDocument")
+    events = (records.where(~deletes) | records.where(deletes).children("PMID")).each()
+    record, deletion = events.through(*CONTAINERS), events.is_named("PMID")
+    pmid = (events.where(deletion) | record.children("PMID")).last()
+    columns = {
+        "piece": outline.piece_of(events.at),
+        "deletion": deletion,
+        "pmid": pmid.column(pmid.text()),
+        "version": pmid.column(*pmid.attributes("Version")),
+    }
+    for read in _publication, _dates, _abstracts, _authors, _indexing, _identifiers, _links:
+        columns |= read(record)
+    return events_of(pa.table(columns), events.source)
+
+
+def _publication(record: Elements) -> Columns:
+    columns = {name: _text(record.children(*tags)) for name, tags in TEXT_FIELDS.items()}
+    book = record.where(record.is_named("BookDocument")).in_rows()
+    pagination, languages = record.children("Pagination").last(), record.children("Language")
+    span = _joined(pagination.children("StartPage", "EndPage"), "-")
+    return columns | {
+        "book": book,
+        "title": pc.coalesce(_text(record.children("ArticleTitle")), pc.if_else(book, columns["journal"], None)),
+        "pages": pc.coalesce(_text(pagination.children("MedlinePgn")), _or_null(span)),
+        "languages": languages.lists(languages.text()),
+    }
+
+
+def _dates(record: Elements) -> Columns:
+    history = record.children("History").children("PubMedPubDate")
+    dates = {name: record.children(tag) for name, tag in DATE_FIELDS.items()}
+    dates["date_entered"] = history.where(history.says("PubStatus", "entrez"))
+    columns = {
+        name: _per_distinct(_date, DATE, _joined(found.last().children("Year", "Month", "Day"), _SEPARATOR))
+        for name, found in dates.items()
+    }
+    issued = record.children("PubDate").last()
+    parts = [_text(issued.children(*tags)) for tags in (("Year", "MedlineDate"), ("Month", "Season"), ("Day",))]
+    written = pc.binary_join_element_wise(*parts, _SEPARATOR, null_handling="replace")
+    issue_date = _per_distinct(_issue_date, struct(year=INT, month=INT, day=INT), written)
+    return columns | {name: issue_date.field(name) for name in ("year", "month", "day")}
+
+
+@lru_cache(maxsize=1 << 15)
+def _date(written: str) -> date | None:
     try:
-        return read(element)
-    except ValueError as error:
-        return Reject(str(error), etree.tostring(element, encoding="unicode")[:REJECT_CHARACTERS])
-
-
-def _deletion(pmid: Element) -> Deletion:
-    return Deletion(*parse_key(pmid.text, pmid.get("Version")))
-
-
-def _citation(record: Element) -> Citation:
-    citation: Citation = BLANK | {"book": False}
-    HANDLERS[record.tag](record, citation)
-    citation["pmid"], citation["version"] = parse_key(citation["pmid"], citation["version"])
-    if citation["book"] and not citation["title"]:
-        citation["title"] = citation["journal"]
-    return finish(citation)
-
-
-def _descend(element: Element, citation: Citation) -> None:
-    for child in element[:]:  # lxml makes a slice in one call, which is quicker than iterating
-        if handler := HANDLERS.get(child.tag):
-            handler(child, citation)
-
-
-def _text_into(column: str) -> Handler:
-    def handle(element: Element, citation: Citation) -> None:
-        citation[column] = plain_text(element) or None
-
-    return handle
-
-
-def _date_into(column: str) -> Handler:
-    def handle(element: Element, citation: Citation) -> None:
-        citation[column] = _full_date(element)
-
-    return handle
-
-
-def _full_date(element: Element) -> date | None:
-    return _date(element[0].text, element[1].text, element[2].text) if len(element) >= 3 else None
-
-
-@lru_cache(maxsize=1 << 14)
-def _date(year: str | None, month: str | None, day: str | None) -> date | None:
-    try:
-        return date(int(year or ""), month_number(month) or 0, int(day or ""))
+        year, month, day = written.split(_SEPARATOR)
+        return date(int(year), month_number(month) or 0, int(day))
     except (ValueError, OverflowError):  # publishers do send the 31st of June; the record is still good
         return None
 
 
-def _medline_citation(element: Element, citation: Citation) -> None:
-    citation["status"] = element.get("Status")
-    citation["indexing_method"] = element.get("IndexingMethod")
-    _descend(element, citation)
+def _issue_date(written: str) -> tuple[int | None, int | None, int | None]:
+    opening, given_month, given_day = written.split(_SEPARATOR)
+    year, month, day = parse_issue_date(opening)
+    is_day = given_day.isdecimal() and len(given_day) <= 2
+    return year, month or month_number(given_month), int(given_day) if is_day else day
 
 
-def _book_document(element: Element, citation: Citation) -> None:
-    citation["book"] = True
-    _descend(element, citation)
+def _abstracts(record: Elements) -> Columns:
+    sections = record.children("Abstract").last().children("AbstractText")
+    label, category = sections.attributes("Label", "NlmCategory")
+    others = record.children("OtherAbstract")
+    kind, language = others.attributes("Type", "Language")
+    parts = _with_text(others.each().children("AbstractText"))
+    heading = _or_null(*parts.attributes("Label"))
+    labelled = pc.binary_join_element_wise(heading, parts.text(), ": ", null_handling="skip")
+    text = pc.binary_join(parts.lists(labelled), " ")
+    return {
+        "abstract_sections": _structs(sections, label=label, category=category, text=sections.text()),
+        "other_abstracts": _structs(others, type=kind, language=language.fill_null("eng"), text=text),
+    }
 
 
-def _book(element: Element, citation: Citation) -> None:
-    own_doi = citation["doi"]
-    _descend(element, citation)
-    if any(True for _ in element.itersiblings("ArticleTitle")):
-        citation["doi"] = own_doi  # the book's is not its chapter's
-
-
-def _pmid(element: Element, citation: Citation) -> None:
-    citation["pmid"], citation["version"] = element.text, element.get("Version")
-
-
-def _issue_date(element: Element, citation: Citation) -> None:
-    parts = {part.tag: (part.text or "").strip() for part in element}
-    year, month, day = parse_issue_date(parts.get("MedlineDate") or parts.get("Year", ""))
-    given_day = parts.get("Day", "")
-    citation["year"] = year
-    citation["month"] = month or month_number(parts.get("Month") or parts.get("Season"))
-    citation["day"] = int(given_day) if given_day.isdecimal() and len(given_day) <= 2 else day
-
-
-def _pagination(element: Element, citation: Citation) -> None:
-    parts = {part.tag: plain_text(part) for part in element}
-    citation["pages"] = parts.get("MedlinePgn") or "-".join(filter(None, parts.values())) or None
-
-
-def _abstract(element: Element, citation: Citation) -> None:
-    sections = element.iterchildren("AbstractText")
-    set_abstract(citation, [(part.get("Label"), part.get("NlmCategory"), plain_text(part)) for part in sections])
-
-
-def _other_abstract(element: Element, citation: Citation) -> None:
-    sections = [(part.get("Label"), plain_text(part)) for part in element.iterchildren("AbstractText")]
-    text = " ".join(f"{label}: {words}" if label else words for label, words in sections if words)
-    citation["other_abstracts"] += ((element.get("Type"), element.get("Language", "eng"), text),)
-
-
-def _authors(element: Element, citation: Citation) -> None:
+def _authors(record: Elements) -> Columns:
+    lists = record.children("AuthorList")
     # A chapter's own list comes after its book's, and replaces it.
-    if element.get("Type") != "editors":
-        citation["authors"] = [_author(author) for author in element if author.get("ValidYN") != "N"]
+    authors = lists.where(~lists.says("Type", "editors")).last().children("Author")
+    authors = authors.where(~authors.says("ValidYN", "N"))
+    author = authors.each()
+    identifiers, places = author.children("Identifier"), author.through("AffiliationInfo").children("Affiliation")
+    fields = {name: _text(author.children(tag)) for name, tag in NAME_PARTS.items()}
+    orcid = _text(identifiers.where(identifiers.says("Source", "ORCID")))
+    return {"authors": _structs(authors, **fields, orcid=orcid, affiliations=places.lists(places.text()))}
 
 
-_NAME_PLACES: dict[Any, int] = {"LastName": 0, "ForeName": 1, "Initials": 2, "Suffix": 3}
+def _indexing(record: Elements) -> Columns:
+    citation = record.where(record.is_named("MedlineCitation")).last()
+    status, method = map(citation.column, citation.attributes("Status", "IndexingMethod"))
+    types = _with_text(record.children("PublicationType"))
+    chemicals = record.children("ChemicalList").children("Chemical")
+    substance = chemicals.each().children("NameOfSubstance").last()
+    substances = {name: substance.column(values) for name, values in _term(substance).items()}
+    substances["registry_number"] = _text(chemicals.each().children("RegistryNumber"))
+    supplements = record.children("SupplMeshList").children("SupplMeshName")
+    keywords = _with_text(record.children("KeywordList").children("Keyword"))
+    return {
+        "status": status,
+        "indexing_method": method,
+        "publication_types": _structs(types, **_term(types)),
+        "mesh": _headings(record.children("MeshHeadingList").children("MeshHeading")),
+        "substances": _structs(chemicals, **substances),
+        "supplementary_concepts": _structs(supplements, **_term(supplements)),
+        "keywords": keywords.lists(keywords.text()),
+    }
 
 
-def _author(element: Element) -> tuple[Any, ...]:
-    name: list[str | None] = [None] * 4
-    group = orcid = None
-    affiliations = []
-    for part in element[:]:
-        tag = part.tag
-        if tag in _NAME_PLACES:
-            name[_NAME_PLACES[tag]] = part.text
-        elif tag == "AffiliationInfo":
-            affiliations += [plain_text(place) for place in part[:] if place.tag == "Affiliation"]
-        elif tag == "Affiliation":
-            affiliations.append(plain_text(part))
-        elif tag == "CollectiveName":
-            group = plain_text(part)
-        elif tag == "Identifier" and part.get("Source") == "ORCID":
-            orcid = plain_text(part)
-    return *name, group, orcid, affiliations
+def _headings(headings: Elements) -> pa.Array:
+    headings = headings.where(headings.each().children("DescriptorName").in_rows())
+    heading = headings.each()
+    descriptors, qualifiers = heading.children("DescriptorName").first(), heading.children("QualifierName")
+    descriptor, qualifier = _starred_term(descriptors), _starred_term(qualifiers)
+    descriptor["major"] |= qualifiers.where(qualifier["major"]).in_rows()
+    return _structs(headings, **descriptor, qualifiers=_structs(qualifiers, **qualifier))
 
 
-def _language(element: Element, citation: Citation) -> None:
-    citation["languages"] += (plain_text(element),)
+def _term(terms: Elements) -> Columns:
+    return {"ui": terms.attributes("UI")[0], "name": terms.text()}
 
 
-def _publication_type(element: Element, citation: Citation) -> None:
-    kind = (element.get("UI"), plain_text(element))
-    if kind[1] and kind not in citation["publication_types"]:
-        citation["publication_types"] += (kind,)
+def _starred_term(terms: Elements) -> Columns:
+    ui, star = terms.attributes("UI", "MajorTopicYN")
+    return {"ui": ui, "name": terms.text(), "major": to_numpy(pc.equal(star.fill_null("N"), "Y"))}
 
 
-def _mesh(element: Element, citation: Citation) -> None:
-    headings = citation["mesh"] = []
-    for heading in element:
-        terms = [(term.get("UI"), term.text, term.get("MajorTopicYN") == "Y") for term in heading[:]]
-        if len(terms) == 1:
-            headings.append((*terms[0], ()))
-        elif terms:
-            ui, name, _ = terms[0]
-            headings.append((ui, name, any(starred for _, _, starred in terms), terms[1:]))
+def _identifiers(record: Elements) -> Columns:
+    is_chapter = record.children("ArticleTitle").in_rows()[record.row]
+    locations = record.where(~(record.is_named("Book") & is_chapter)).children("ELocationID")  # not its book's
+    locations = locations.where(locations.says("EIdType", "doi"))
+    is_valid = ~locations.says("ValidYN", "N")
+    identifiers = record.children("ArticleIdList").children("ArticleId")
+    listed = identifiers.where(identifiers.says("IdType", "doi"))
+    invalid = _text(locations.where(~is_valid)).take(listed.row).fill_null("")
+    dois = _with_text(locations.where(is_valid) | listed.where(pc.not_equal(listed.text(), invalid)))
+    return {"doi": _text(dois.first()), "pmcid": _text(identifiers.where(identifiers.says("IdType", "pmc")))}
 
 
-def _substances(element: Element, citation: Citation) -> None:
-    substances = citation["substances"] = []
-    for name in element.iter("NameOfSubstance"):
-        number = name.getprevious()
-        substances.append((name.get("UI"), name.text, None if number is None else number.text))
+def _links(record: Elements) -> Columns:
+    links = record.children("CommentsCorrectionsList").children("CommentsCorrections")
+    cites = links.says("RefType", "Cites")  # how references were given before there was a ReferenceList
+    others = links.where(~cites)
+    references = record.children("ReferenceList").through("ReferenceList").children("Reference")
+    listed = references.children("ArticleIdList").children("ArticleId")
+    cited = links.where(cites).children("PMID") | listed.where(listed.says("IdType", "pubmed", default="pubmed"))
+    linked = as_pmids(_text(others.each().children("PMID")))
+    return {
+        "links": _structs(others, type=others.attributes("RefType")[0], pmid=linked),
+        "references": cited.lists(as_pmids(cited.text())),
+    }
 
 
-def _supplementary_concepts(element: Element, citation: Citation) -> None:
-    citation["supplementary_concepts"] = [(name.get("UI"), name.text) for name in element]
+def _text(elements: Elements) -> pa.Array:
+    """For each row, the text of its last element. Null if that is empty or there is none."""
+    last = elements.last()
+    return last.column(_or_null(last.text()))
 
 
-def _keywords(element: Element, citation: Citation) -> None:
-    citation["keywords"] += tuple(filter(None, map(plain_text, element)))
+def _with_text(elements: Elements) -> Elements:
+    return elements.where(pc.not_equal(elements.text(), ""))
 
 
-def _links(element: Element, citation: Citation) -> None:
-    for link in element:
-        text = (link.findtext("PMID") or "").strip()
-        kind, pmid = link.get("RefType"), int(text) if is_pmid(text) else None
-        if kind != "Cites":  # how references were given before there was a ReferenceList
-            citation["links"] += ((kind, pmid),)
-        elif pmid:
-            citation["references"] += (pmid,)
+def _joined(elements: Elements, separator: str) -> pa.Array:
+    text = elements.text()
+    present = pc.not_equal(text, "")
+    return pc.binary_join(elements.where(present).lists(text.filter(present)), separator)
 
 
-_CITED_PMIDS = etree.XPath(".//ArticleId[not(@IdType) or @IdType='pubmed']/text()", smart_strings=False)
+def _or_null(text: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(text, ""), None, text)
 
 
-def _references(element: Element, citation: Citation) -> None:
-    citation["references"] += tuple(map(int, filter(is_pmid, map(str.strip, _CITED_PMIDS(element)))))
+def _structs(elements: Elements, **fields: pa.Array | np.ndarray) -> pa.Array:
+    return elements.lists(pa.StructArray.from_arrays(list(fields.values()), list(fields)))
 
 
-def _location(element: Element, citation: Citation) -> None:
-    if element.get("EIdType") != "doi":
-        return
-    if element.get("ValidYN") == "N":
-        citation["invalid_doi"] = plain_text(element)
-    else:
-        citation["doi"] = citation["doi"] or plain_text(element) or None
-
-
-def _article_ids(element: Element, citation: Citation) -> None:
-    for identifier in element:
-        kind = identifier.get("IdType")
-        if kind == "pmc":
-            citation["pmcid"] = plain_text(identifier) or None
-        elif kind == "doi" and not citation["doi"]:
-            doi = plain_text(identifier)
-            citation["doi"] = doi if doi and doi != citation.get("invalid_doi") else None
-
-
-def _history(element: Element, citation: Citation) -> None:
-    for event in element:
-        if event.get("PubStatus") == "entrez":
-            citation["date_entered"] = _full_date(event)
-
-
-_CONTAINERS = (
-    *("PubmedArticle", "PubmedData", "Article", "Journal", "JournalIssue", "MedlineJournalInfo"),
-    *("PublicationTypeList", "PubmedBookArticle", "PubmedBookData"),
-)
-HANDLERS: dict[Any, Handler] = dict.fromkeys(_CONTAINERS, _descend) | {
-    "MedlineCitation": _medline_citation,
-    "BookDocument": _book_document,
-    "Book": _book,
-    "PMID": _pmid,
-    "ArticleTitle": _text_into("title"),
-    "VernacularTitle": _text_into("vernacular_title"),
-    "Abstract": _abstract,
-    "OtherAbstract": _other_abstract,
-    "PubDate": _issue_date,
-    "ArticleDate": _date_into("date_electronic"),
-    "DateCompleted": _date_into("date_completed"),
-    "DateRevised": _date_into("date_revised"),
-    "History": _history,
-    "Title": _text_into("journal"),
-    "BookTitle": _text_into("journal"),
-    "MedlineTA": _text_into("journal_abbreviation"),
-    "NlmUniqueID": _text_into("journal_id"),
-    "ISSN": _text_into("issn"),
-    "Volume": _text_into("volume"),
-    "Issue": _text_into("issue"),
-    "Pagination": _pagination,
-    "ELocationID": _location,
-    "ArticleIdList": _article_ids,
-    "AuthorList": _authors,
-    "Language": _language,
-    "PublicationType": _publication_type,
-    "MeshHeadingList": _mesh,
-    "ChemicalList": _substances,
-    "SupplMeshList": _supplementary_concepts,
-    "KeywordList": _keywords,
-    "CommentsCorrectionsList": _links,
-    "ReferenceList": _references,
-}
+def _per_distinct(parse: Callable[[str], Any], kind: pa.DataType, written: pa.Array) -> pa.Array:
+    encoded = written.dictionary_encode()
+    return pa.array(map(parse, to_numpy(encoded.dictionary)), kind).take(encoded.indices)

@@ -1,19 +1,28 @@
 """What the readers of XML and of MEDLINE text both give, and the rules that they share."""
 
 import re
-from typing import Any, NamedTuple
+from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from udfs.arrays import Mask, group_into_lists, parent_rows, to_numpy, whole
 from udfs.medline.tables import CITATIONS
-
-Citation = dict[str, Any]
-"""A row of `citations`. Structs inside it are tuples, in the order that the table declares."""
+from udfs.schema import BOOL, INT, LONG, TEXT, conform
 
 Section = tuple[str | None, str | None, str]
 
+EVENTS = pa.schema(
+    [
+        *(field for field in CITATIONS.schema if field.name != "file"),
+        *{"piece": INT, "deletion": BOOL, "reason": TEXT, "record": TEXT}.items(),
+    ]
+)
+"""A row for each record or deletion in some pieces of files. One that cannot be used has a `reason`."""
 RETRACTED_PUBLICATION = "Retracted Publication"
 REJECT_CHARACTERS = 2000
+_PMID = re.compile("0*[1-9][0-9]{0,11}")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH_NUMBERS = {
     spelling: number for number, name in enumerate(_MONTHS, 1) for spelling in (name, f"{number}", f"{number:02}")
@@ -21,33 +30,15 @@ _MONTH_NUMBERS = {
 _DATE = re.compile(rf"(\d{{4}})(?:\s+({'|'.join(_MONTHS)})[a-z]*(?:\s+(\d\d?)\b)?)?", re.IGNORECASE)
 _LABEL = re.compile(r"(?:^|(?<=[.?!)\]%\"'] ))([A-Z][A-Z'&/,() -]+[A-Z)]): ")
 _NOT_AN_ABSTRACT = "Abstract available from the publisher."
-BLANK: Citation = {column.name: () if pa.types.is_list(column.type) else None for column in CITATIONS.columns}
-
-
-class Deletion(NamedTuple):
-    pmid: int
-    version: int
-
-
-class Reject(NamedTuple):
-    reason: str
-    record: str
-
-
-Event = Citation | Deletion | Reject
 
 
 def is_pmid(text: str | None) -> bool:
-    return text is not None and text.isascii() and text.isdigit() and len(text) <= 12 and int(text) > 0
+    return bool(_PMID.fullmatch(text or ""))
 
 
-def parse_key(pmid: str | None, version: str | None) -> tuple[int, int]:
-    pmid, version = (pmid or "").strip(), version or "1"
-    if not is_pmid(pmid):
-        raise ValueError(f"{pmid[:30]!r} is not a PMID" if pmid else "the record has no PMID")
-    if not (version.isdecimal() and len(version) <= 6):
-        raise ValueError(f"{version[:30]!r} is not a version number")
-    return int(pmid), int(version)
+def as_pmids(text: pa.Array) -> pa.Array:
+    """Null for any that is not one."""
+    return pc.if_else(pc.match_substring_regex(text, f"^{_PMID.pattern}$"), text, None).cast(LONG)
 
 
 def month_number(month: str | None) -> int | None:
@@ -70,25 +61,80 @@ def split_labels(abstract: str) -> list[Section]:
     return [(label, None, text.strip()) for label, text in zip(labelled[::2], labelled[1::2], strict=True)]
 
 
-def set_abstract(citation: Citation, sections: list[Section]) -> None:
-    citation["abstract"] = " ".join([text for _, _, text in sections if text])
-    if len(sections) > 1 or (sections and sections[0][0]):
-        citation["abstract_sections"] = sections
+def events_of(read: pa.Table, source: Callable[[int], str]) -> pa.Table:
+    """Fill in what follows from the columns that were read, where `pmid` and `version` are still text.
+
+    `source` gives a row as its file has it.
+    """
+    columns = {name: whole(read[name]) for name in read.column_names}
+    columns |= _keys(columns["pmid"], columns["version"], columns.get("reason", pa.nulls(len(read), TEXT)))
+    columns |= _abstract(columns["abstract_sections"], columns["other_abstracts"])
+    types, cited = columns["publication_types"], columns["references"]
+    kinds = [field.fill_null("") for field in types.flatten().flatten()]
+    is_other = pc.not_equal(cited.flatten(), columns["pmid"].take(parent_rows(cited))).fill_null(False)
+    records = np.full(len(read), None)
+    for row in np.flatnonzero(columns["reason"].is_valid()).tolist():
+        records[row] = source(row)[:REJECT_CHARACTERS]
+    columns |= {
+        "title": pc.coalesce(columns["title"], columns["vernacular_title"], ""),
+        "retracted": _holds(types, "name", RETRACTED_PUBLICATION) | _holds(columns["links"], "type", "RetractionIn"),
+        "publication_types": _keep(types, _is_first(types, pc.binary_join_element_wise(*kinds, " "))),
+        "references": _keep(cited, _is_first(cited, cited.flatten()) & to_numpy(is_other)),
+        "record": pa.array(records, TEXT),
+    }
+    return conform(pa.table(columns), EVENTS)
 
 
-def finish(citation: Citation) -> Citation:
-    """Fill the columns that follow from others."""
-    citation["title"] = citation["title"] or citation["vernacular_title"] or ""
-    if not citation["abstract"]:
-        set_abstract(citation, split_labels(_stand_in_abstract(citation["other_abstracts"])))
-    citation["retracted"] = any(name == RETRACTED_PUBLICATION for _, name in citation["publication_types"]) or any(
-        kind == "RetractionIn" for kind, _ in citation["links"]
-    )
-    if cited := citation["references"]:
-        citation["references"] = [pmid for pmid in dict.fromkeys(cited) if pmid != citation["pmid"]]
-    return citation
+def _keys(pmid: pa.Array, version: pa.Array, reason: pa.Array) -> dict[str, pa.Array]:
+    pmids, written = as_pmids(pmid), version.fill_null("")
+    number = pc.if_else(pc.equal(written, ""), "1", written)
+    versions = pc.if_else(pc.match_substring_regex(number, "^[0-9]{1,6}$"), number, None).cast(INT)
+    reasons = to_numpy(reason).copy()
+    for row in np.flatnonzero(pc.and_(reason.is_null(), pc.or_(pmids.is_null(), versions.is_null()))):
+        if pmids[row].is_valid:
+            reasons[row] = f"{written[row].as_py()[:30]!r} is not a version number"
+        else:
+            text = pmid[row].as_py()
+            reasons[row] = f"{text[:30]!r} is not a PMID" if text else "the record has no PMID"
+    return {"pmid": pmids, "version": versions, "reason": pa.array(reasons, TEXT)}
 
 
-def _stand_in_abstract(others: list[tuple[str, str, str]]) -> str:
-    english_first = sorted(others, key=lambda other: other[1] != "eng")
-    return next((text for _, _, text in english_first if text and text != _NOT_AN_ABSTRACT), "")
+def _abstract(sections: pa.Array, others: pa.Array) -> dict[str, pa.Array]:
+    def has_text() -> Mask:
+        return to_numpy(pc.not_equal(sections.flatten().field("text"), ""))
+
+    rows = np.arange(len(sections))
+    lacking = np.setdiff1d(parent_rows(others), parent_rows(sections)[has_text()])
+    stand_ins = [split_labels(_stand_in_abstract(found)) for found in others.take(lacking).to_pylist()]
+    rows[lacking] = len(sections) + np.arange(len(lacking))
+    sections = pa.concat_arrays([sections, pa.array(stand_ins, sections.type)]).take(rows)
+
+    row, items, worded = parent_rows(sections), sections.flatten(), has_text()
+    text = group_into_lists(row[worded], items.field("text").filter(worded), len(sections))
+    is_labelled = to_numpy(pc.not_equal(items.field("label").fill_null(""), ""))
+    return {
+        "abstract": pc.binary_join(text, " "),
+        "abstract_sections": _keep(sections, is_labelled | (np.bincount(row)[row] > 1)),
+    }
+
+
+def _stand_in_abstract(others: list[dict[str, str]]) -> str:
+    english_first = (other["text"] for other in sorted(others, key=lambda other: other["language"] != "eng"))
+    return next((text for text in english_first if text and text != _NOT_AN_ABSTRACT), "")
+
+
+def _holds(lists: pa.Array, field: str, value: str) -> Mask:
+    found = to_numpy(pc.equal(lists.flatten().field(field).fill_null(""), value))
+    return np.bincount(parent_rows(lists)[found], minlength=len(lists)) > 0
+
+
+def _is_first(lists: pa.Array, keys: pa.Array) -> Mask:
+    """Which items are the first in their list with their key."""
+    code = to_numpy(keys.dictionary_encode(null_encoding="encode").indices)
+    first = np.zeros(len(code), bool)
+    first[np.unique(parent_rows(lists).astype(np.int64) << 32 | code, return_index=True)[1]] = True
+    return first
+
+
+def _keep(lists: pa.Array, kept: Mask) -> pa.Array:
+    return group_into_lists(parent_rows(lists)[kept], lists.flatten().filter(kept), len(lists))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from sparkjobs.jobs.ingest.sources import seen_as, sequence_of, some_of
+from sparkjobs.jobs.ingest.sources import seen_as, sequence_of
 from sparkjobs.store.location import File
 from sparkjobs.store.manifest import Load, Manifest
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.medline.ledger import FILES_A_YEAR, nlm_sequence, year_of
 from udfs.medline.listing import LISTING_NAME, Listing
 
@@ -91,7 +91,7 @@ def describe_gaps(state: Manifest) -> list[str]:
         notices.append(f"NLM's files of {_and(set(numbers))} are mixed. They apply by year and then by number.")
     for year, held in sorted(numbers.items()):
         if gaps := sorted(set(range(min(held), max(held))) - held):
-            notices.append(f"NLM's files of {year} have a gap. Numbers missing: {some_of(list(map(str, gaps)))}")
+            notices.append(f"NLM's files of {year} have a gap. Numbers missing: {some_of(gaps)}")
     return notices
 
 

@@ -9,14 +9,14 @@ from sparkjobs.jobs.ingest.baseline import Plan, check_losses, describe_gaps, pl
 from sparkjobs.jobs.ingest.parse import Receipt, parse_files
 from sparkjobs.jobs.ingest.revisions import revise
 from sparkjobs.jobs.ingest.settings import Settings
-from sparkjobs.jobs.ingest.sources import find_sources, pack, seen_as, some_of
+from sparkjobs.jobs.ingest.sources import find_sources, pack, seen_as
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.tasks import distribute, in_waves
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Dataset, Load, Manifest, Shard
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.medline.tables import CHANGES, CITATIONS
 
 FAULTS_SHOWN = 20

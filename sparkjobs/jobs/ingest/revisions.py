@@ -19,7 +19,7 @@ from sparkjobs.store.scan import partitions_for
 from udfs.arrays import Ints, to_numpy
 from udfs.medline.ledger import LEDGER, State, count_states, resolve
 from udfs.medline.tables import CHANGES
-from udfs.schema import BOOL, INT, LONG, TEXT
+from udfs.schema import BOOL, INT, LONG, TEXT, with_columns
 
 PARTITION_EVENTS = 1_000_000
 EVENTS = pa.schema([*LEDGER, ("shard", INT), ("entry", INT), ("withdrawn", BOOL)])
@@ -73,16 +73,17 @@ def _pmids_if_few(root: Location, shards: Sequence[Shard]) -> Ints | None:
 def _events(root: Location, touched: Ints | None, task: tuple[int, Part, bool]) -> pa.Table:
     shard, part, withdrawn = task
     ledger = read_part(root, part)
-    places = {"shard": pa.repeat(shard, len(ledger)), "entry": np.arange(len(ledger))}
-    events = pa.table({**dict(zip(LEDGER.names, ledger.columns, strict=True)), **places})
-    events = events.append_column("withdrawn", pa.repeat(withdrawn, len(ledger)))
+    count = len(ledger)
+    events = with_columns(
+        ledger, shard=pa.repeat(shard, count), entry=np.arange(count), withdrawn=pa.repeat(withdrawn, count)
+    )
     return events if touched is None else events.filter(np.isin(to_numpy(ledger["pmid"]), touched))
 
 
 def _verdicts(events: pa.Table) -> pa.Table:
     """The events whose state is not what their ledger says."""
     state, change = resolve(events, to_numpy(events["withdrawn"]))
-    verdicts = events.drop_columns("state").append_column("state", [state]).append_column("change", change)
+    verdicts = with_columns(events, state=state, change=change)
     return verdicts.select(VERDICTS.names).filter(state != to_numpy(events["state"]))
 
 
@@ -95,7 +96,7 @@ def _record(root: Location, shards: list[tuple[str, Part]], run: int, day: date,
         states, runs = to_numpy(ledger["state"]).copy(), to_numpy(ledger["run"]).copy()
         states[entry[own]] = state[own]
         runs[entry[own & (state == State.CURRENT)]] = run
-        ledger = ledger.drop_columns(["state", "run"]).append_column("state", [states]).append_column("run", [runs])
+        ledger = with_columns(ledger, state=states, run=runs)
         ledgers[shard_id] = write_part(root, "ledger", ledger), count_states(ledger)
 
     changed = verdicts.filter(pc.field("change").is_valid()).sort_by("pmid")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import digest
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.medline.ledger import nlm_sequence, year_of
 from udfs.medline.listing import LISTING_NAME
 from udfs.medline.medline_text import looks_like_medline_text
@@ -16,7 +16,6 @@ HEAD_BYTES = 4096
 TASK_BYTES = 8 << 20  # gzipped: about half a shard of today's records
 TASK_FILES = 1000
 GZIP_RATIO = 6
-NAMES_SHOWN = 5
 
 
 def find_sources(paths: Sequence[str | Path], notice: Callable[[str], None]) -> list[File]:
@@ -39,10 +38,6 @@ def sequence_of(file: File) -> int:
 
 def seen_as(file: File) -> str:
     return digest(file.fingerprint)
-
-
-def some_of(names: Sequence[str]) -> str:
-    return ", ".join(names[:NAMES_SHOWN]) + (", ..." if len(names) > NAMES_SHOWN else "")
 
 
 def pack(sources: Sequence[File]) -> Iterator[list[File]]:
