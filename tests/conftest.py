@@ -41,6 +41,7 @@ def pytest_addoption(parser):
 def spark(request):
     quick = {"spark.driver.memory": "2g", "spark.sql.shuffle.partitions": 2, "spark.driver.extraJavaOptions": QUICK_JVM}
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sparkjobs.spark.tasks.IN_PLACE_BESIDE_SPARK", 0)  # or stores this small would never reach Spark
         if request.config.getoption("--connect"):
             patch.setattr("sparkjobs.spark.graphframes.GraphFrame", lambda *_: pytest.skip("needs GraphFrames"))
             session = connect_session(quick)

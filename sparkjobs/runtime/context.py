@@ -64,7 +64,7 @@ class Context:
         states = self.store.state.states
         return Topic("the whole store", states["current"] - (0 if retracted else states["retracted"]), retracted)
 
-    def scan(self, reads: "Reads", topic: "Topic | None" = None) -> "Scan":
+    def scan(self, reads: "Reads", topic: "Topic | None" = None, effort: float = 1) -> "Scan":
         """A pass over these columns of per-citation tables: by default, for every unretracted citation."""
         from sparkjobs.runtime.refresh import views
         from sparkjobs.store.scan import BatchReader, Scan, tasks_for
@@ -72,7 +72,7 @@ class Context:
         self.refresh(*reads)
         topic = topic or self.whole_store()
         reader = BatchReader(self.store.root, reads, topic.retracted, views(self.store, reads))
-        return Scan(self.session, reader, tasks_for(self.store.state.shards, topic))
+        return Scan(self.session, reader, tasks_for(self.store.state.shards, topic), effort)
 
     def dataset(self, table: "Table", columns: Sequence[str] | None = None) -> "Distributed":
         """A table that is not split by shard, read on the executors. Empty if the store has none."""

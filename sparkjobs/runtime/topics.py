@@ -9,11 +9,10 @@ from sparkjobs.runtime.settings import TopicSettings
 from sparkjobs.store.location import Location
 from sparkjobs.store.scan import Batch, Scan, Topic
 from udfs.arrays import Ints
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.medline.pmid_lists import parse_pmid_list
 
 MAX_LIST_BYTES = 512 << 20
-PMIDS_SHOWN = 10
 
 
 def resolve_topic(context: Context, settings: TopicSettings, allow_empty: bool = False) -> Topic:
@@ -50,8 +49,9 @@ def listed_topic(context: Context, listed: str | Path | list[int], retracted: bo
     missing = np.setdiff1d(wanted, np.concatenate([wanted[:0], *(pmids for pmids, _ in answers)])).tolist()
     if missing:
         context.missing_pmids[name] = missing
-        shown = ", ".join(map(str, missing[:PMIDS_SHOWN])) + (", ..." if len(missing) > PMIDS_SHOWN else "")
-        context.notice(f"{len(missing):,} of the {len(wanted):,} PMIDs in {name} are not in the store: {shown}")
+        context.notice(
+            f"{len(missing):,} of the {len(wanted):,} PMIDs in {name} are not in the store: {some_of(missing)}"
+        )
     if not retracted and (left_out := sum(count for _, count in answers)):
         context.notice(f"{left_out:,} of the PMIDs in {name} are retracted, and are left out.")
     return topic_of(context, wanted, f"the PMIDs in {name}", retracted)

@@ -19,7 +19,7 @@ from sparkjobs.spark.graphframes import jar_coordinates, jar_settings
 from udfs.errors import InputError
 
 MIN_JAVA = 17
-GIGABYTE = 1 << 30
+MEGABYTE, GIGABYTE = 1 << 20, 1 << 30
 WORKER_GIGABYTES = 1
 MAX_HEAP_GIGABYTES = 31  # past this the JVM doubles the size of its pointers
 INSTALL_JAVA = (
@@ -71,6 +71,9 @@ def _defaults() -> dict[str, str]:
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.session.timeZone": "UTC",
         "spark.sql.shuffle.partitions": str(cores * 2),
+        # Otherwise glibc hands each large array back to the kernel, and the next one is paged in afresh.
+        "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(32 * MEGABYTE),
+        "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(256 * MEGABYTE),
     }
 
 

@@ -1,8 +1,9 @@
 """Runs Python functions over lists of tasks, or over partitions, with `mapInArrow` alone.
 
-Work runs in place when it is a single task, or would be done before a JVM had started.
+Work runs in place when it would be a single Spark task, or would be done before a JVM had started.
 """
 
+import math
 import pickle
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,7 +24,8 @@ Answer = TypeVar("Answer")
 
 BATCH_ROWS = 50_000
 FILE_BYTES = 512 << 20
-FEW_PARTITIONS = 4
+IN_PLACE_ALONE = 4  # partitions
+IN_PLACE_BESIDE_SPARK = 1
 FIRST_WAVE_TASKS = 8
 WAVE_SECONDS = 120
 _PICKLED = pa.schema([("answer", pa.binary())])
@@ -68,7 +70,7 @@ def distribute(
     session: Session, tasks: Sequence[Task], work: Callable[[Task], Answer], partitions: int | None = None
 ) -> list[Answer]:
     """The answer to each task, in order. An InputError in a task is raised here as itself."""
-    if len(tasks) <= 1 or (partitions and partitions <= FEW_PARTITIONS and not session.is_ready):
+    if len(tasks) <= 1 or (partitions or math.inf) <= (IN_PLACE_BESIDE_SPARK if session.is_ready else IN_PLACE_ALONE):
         return [work(task) for task in tasks]
 
     def answer(task: Task) -> pa.Table:

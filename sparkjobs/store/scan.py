@@ -23,6 +23,8 @@ from udfs.schema import Table
 Answer = TypeVar("Answer")
 Reads = Mapping[Table, Sequence[str]]
 
+SHARDS_OPENED_PER_TASK = 64
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -108,6 +110,8 @@ class Scan:
     session: Session
     reader: BatchReader
     tasks: list[Task]
+    effort: float = 1
+    """The work for each citation, as a share of what working through its text takes."""
 
     def map(self, function: Callable[[Batch], pa.Table], schema: pa.Schema) -> Distributed:
         """Rows that stay on the executors, and are computed when they are asked for."""
@@ -137,12 +141,14 @@ class Scan:
 
     @property
     def _partitions(self) -> int:
-        return partitions_for([shard for shard, _ in self.tasks])
+        citations = sum(int.from_bytes(chosen).bit_count() if chosen else shard.current for shard, chosen in self.tasks)
+        return partitions_for([shard for shard, _ in self.tasks], citations * self.effort if self.reader.reads else 0)
 
 
-def partitions_for(shards: Sequence[Shard]) -> int:
-    """About a full shard's records in each, so that small shards share the cost of starting a task."""
-    return max(2, round(sum(shard.ledger.rows for shard in shards) / SHARD_RECORDS))
+def partitions_for(shards: Sequence[Shard], citations: float | None = None) -> int:
+    """For work on so many of their citations, or on all. Light work shares a task, and so the cost of its start."""
+    citations = sum(shard.current for shard in shards) if citations is None else citations
+    return max(1, round(len(shards) / SHARDS_OPENED_PER_TASK + citations / SHARD_RECORDS))
 
 
 def tasks_for(shards: Sequence[Shard], topic: Topic) -> list[Task]:

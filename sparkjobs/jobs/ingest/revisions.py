@@ -47,7 +47,7 @@ def revise(
     kept = [shard for shard in kept if touched is None or shard.may_hold(touched)]
     shards = new + kept + withdrawn
     tasks = [(number, shard.ledger, number >= len(new + kept)) for number, shard in enumerate(shards)]
-    events = Distributed(session, tasks, partial(_events, root, touched), EVENTS, partitions_for(shards))
+    events = Distributed(session, tasks, partial(_events, root, touched), EVENTS, partitions_for(shards, 0))
     record = partial(_record, root, [(shard.id, shard.ledger) for shard in shards], run, day)
 
     partitions = -(-sum(shard.ledger.rows for shard in shards) // PARTITION_EVENTS)
