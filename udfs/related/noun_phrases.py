@@ -1,7 +1,6 @@
 """The nouns, adjectives and noun phrases of a text, by part of speech."""
 
 from collections.abc import Sequence
-from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -9,37 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy
+from udfs.text.parts_of_speech import Part, lexical_parts
 from udfs.text.tokens import Tokens
 from udfs.wordlists import packaged_word_list
 
 NOT_PHRASES = tuple(packaged_word_list(__package__, "not_phrases.txt"))
 HYPHENS = ["-", "‐", "‑"]
 APOSTROPHES = ["'", "’"]
-MAX_WORD_BYTES = 60  # longer ones are sequences or addresses
-
-
-class Part(IntEnum):
-    OTHER = 0
-    NOUN = 1
-    ADJECTIVE = 2
-    VERB = 3
-    GERUND = 4
-    PARTICIPLE = 5
-    OPENER = 6
-    """An article or a preposition, after which a noun phrase begins."""
-    OF = 7
-    MODIFIER = 8
-    """A participle that stands as an adjective."""
-
-
-PENN_TAGS = {
-    **dict.fromkeys(["NN", "NNS", "NNP", "NNPS", "FW"], Part.NOUN),
-    "JJ": Part.ADJECTIVE,
-    **dict.fromkeys(["VB", "VBP", "VBZ"], Part.VERB),
-    "VBG": Part.GERUND,
-    **dict.fromkeys(["VBN", "VBD"], Part.PARTICIPLE),
-    **dict.fromkeys(["DT", "IN", "PRP$"], Part.OPENER),
-}
 
 
 class Spans(NamedTuple):
@@ -102,25 +77,6 @@ def parts_of_speech(tokens: Tokens, words: Spans, stop_words: Sequence[str], not
     part[gerund & opened & _next(noun)] = Part.MODIFIER  # the binding site
     part[gerund & _previous((noun & ~plural) | adjective)] = Part.NOUN  # amyloid imaging
     part[(part == Part.VERB) & _previous(adjective)] = Part.NOUN  # cognitive declines
-    return part
-
-
-def lexical_parts(spellings: pa.Array, stop_words: Sequence[str]) -> Ints:
-    from textblob.en import parser  # takes a second, and only the driver tags
-
-    def matching(pattern: str) -> Mask:
-        return to_numpy(pc.match_substring_regex(spellings, pattern))
-
-    # In lower case, or the lexicon would take the words of a Title In Capitals for names.
-    lower = pc.utf8_lower(spellings)
-    tags = [tag for _, tag in parser.find_tags(lower.to_pylist())]
-    part = np.array([PENN_TAGS.get(tag, Part.OTHER) for tag in tags], dtype=np.int8)
-    part[matching(r"^\PL*\pL.*[\p{Lu}\pN]|^\pN.*\pL")] = Part.NOUN  # symbols: APP, p53, 5-HT
-    stopped = to_numpy(pc.is_in(lower, pa.array(stop_words, pa.string())))
-    part[stopped & (part != Part.OPENER)] = Part.OTHER
-    part[to_numpy(pc.equal(lower, "of"))] = Part.OF
-    part[~matching(r"\pL") | matching(r"^[a-z]$") & (part == Part.NOUN)] = Part.OTHER
-    part[to_numpy(pc.binary_length(spellings)) > MAX_WORD_BYTES] = Part.OTHER
     return part
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Floats, Ints, Mask, run_starts, to_numpy
-from udfs.related.noun_phrases import Part, lexical_parts
 from udfs.terms.stemmed import Runs, Stemmed
+from udfs.text.parts_of_speech import Part, lexical_parts
 from udfs.text.spelling import matches
 from udfs.text.stems import STOP_WORDS
 from udfs.text.words import NOWHERE, concatenate, take
