@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from sparkjobs.jobs.related import inputs, passes
+from sparkjobs.jobs.related import inputs, kept, search
 from sparkjobs.jobs.related.settings import Settings
 from sparkjobs.runtime.settings import validate
 from tests.pubmed import article, write_pubmed
@@ -105,9 +105,9 @@ def test_each_hit_count_is_what_select_gives_for_the_query(ask, earlier_only):
     answer = ask(pmids=[1], earlier_only=earlier_only, pairs=10)
     searches = answer["search_terms"] + answer["search_pairs"]
     assert len(searches) > 10
-    for search in searches:
-        selected = {row["pmid"] for row in ask("select", query=search["pubmed_query"])["citations"]}
-        assert (search["hit_count"], set(search["hits"])) == (len(selected), selected - {1, 6})
+    for tried in searches:
+        selected = {row["pmid"] for row in ask("select", query=tried["pubmed_query"])["citations"]}
+        assert (tried["hit_count"], set(tried["hits"])) == (len(selected), selected - {1, 6})
 
 
 def test_a_papers_rows_do_not_depend_on_the_others_asked_about(ask, answer):
@@ -121,8 +121,10 @@ def test_shards_and_a_shuffle_give_the_same_rows(ask, job, tmp_path, monkeypatch
     records, store = list(CORPUS.values()), tmp_path / "store"
     for half in range(2):
         job("ingest", paths=[write_pubmed(tmp_path / f"{half}.xml", *records[half::2])], store=store)
-    monkeypatch.setattr(passes, "DRIVER_MERGES", 1)
-    sharded, whole = job("related", pmids=[1, 3], store=store), ask(pmids=[1, 3])
+    whole = ask(pmids=[1, 3])
+    monkeypatch.setattr(search, "DRIVER_CITATIONS", 0)
+    monkeypatch.setattr(kept, "SHARDS_PER_PARTITION", 1)
+    sharded = job("related", pmids=[1, 3], store=store)
     for table in "related", "search_terms", "search_pairs":
         assert [row.asDict() for row in sharded[table].collect()] == whole[table]
 

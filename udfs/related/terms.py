@@ -20,6 +20,7 @@ from udfs.text.phrases import PhraseFinder
 
 PHRASE_COLUMNS = ("title", "abstract", "other_abstracts", "keywords")
 """What PubMed's [tiab] reads."""
+FEATURE_COLUMNS = ("words", "word_counts", "mesh_terms")
 DECIMALS = 9
 TERM_COUNTS = pa.schema([("term", INT), ("citations", LONG)])
 

@@ -2,27 +2,23 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from sparkjobs.jobs.features.features import stop_words
 from sparkjobs.jobs.related.inputs import load_not_phrases, load_papers
-from sparkjobs.jobs.related.passes import Described, Passes
-from sparkjobs.jobs.related.report import REPORTED_PAPERS, Allowance, Sample, report
+from sparkjobs.jobs.related.lookups import Described, Lookups
+from sparkjobs.jobs.related.report import Sample, report
+from sparkjobs.jobs.related.search import search_store
 from sparkjobs.jobs.related.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from udfs.arrays import Ints
+from udfs.errors import some_of
 from udfs.related.answers import Answer, Row
 from udfs.related.blend import Shortlist, cast_votes, shortlist
-from udfs.related.hits import Searcher
 from udfs.related.papers import Paper
-from udfs.related.profiles import Profiles, profile_papers
-from udfs.related.ranking import Bounds, rank_phrases
-from udfs.related.searches import choose_searches
+from udfs.related.profiles import profile_papers
+from udfs.related.ranking import Bounds
 from udfs.related.tables import NOUN_PHRASES, RELATED, SEARCH_PAIRS, SEARCH_TERMS
-from udfs.related.terms import inverse_frequencies
-
-NAMES_SHOWN = 10
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -31,14 +27,14 @@ def run(context: Context, settings: Settings) -> Result:
         not_phrases = load_not_phrases(settings)
         papers = load_papers(context, settings)
         profiles = profile_papers(papers, stop_words(context.store), not_phrases, settings.max_words)
-    passes = Passes(context, profiles.terms, settings.include_retracted)
-    answers, weights = _search(passes, papers, profiles, settings)
+    answers, weights = search_store(context, papers, profiles, settings)
+    lookups = Lookups(context, settings.include_retracted)
     with context.step("Following the references of the nearest papers"):
-        shortlists = _shortlists(passes, answers, settings)
+        shortlists = _shortlists(lookups, answers, settings)
     with context.step("Ranking the related papers"):
         sample = Sample.of(answers, shortlists)
         others = np.array([*sample.pmids, *chain.from_iterable(map(Answer.cited_hits, answers))], np.int64)
-        described = passes.describe([each.pmid for each in shortlists], weights, others, sample.quoted)
+        described = lookups.describe([each.pmid for each in shortlists], profiles.terms, weights, others, sample.quoted)
         related = _related(answers, shortlists, described, profiles.terms.headings.to_pylist())
         terms = [answer.term_rows(described.citations) for answer in answers]
         pairs = [answer.pair_rows(described.citations) for answer in answers]
@@ -46,7 +42,7 @@ def run(context: Context, settings: Settings) -> Result:
     undated = [paper for paper in papers if settings.earlier_only and paper.year is None]
     _notice(context, undated, "The year is not known, so later papers are listed too, for")
     _notice(context, [paper for paper, rows in zip(papers, related, strict=True) if not rows], "Nothing is related to")
-    bounds = Bounds.scaled(passes.store_size, settings)
+    bounds = Bounds.scaled(context.whole_store(settings.include_retracted).citations, settings)
     rows = {RELATED: related, SEARCH_TERMS: terms, SEARCH_PAIRS: pairs}
     tables = {**rows, NOUN_PHRASES: map(Answer.phrase_rows, answers)}
     return Result(
@@ -64,34 +60,10 @@ def run(context: Context, settings: Settings) -> Result:
     )
 
 
-def _search(
-    passes: Passes, papers: Sequence[Paper], profiles: Profiles, settings: Settings
-) -> tuple[list[Answer], csr_array]:
-    context, size = passes.context, passes.store_size
-    with context.step("Counting the papers' phrases in the store"):
-        counts = passes.count()
-        rankings = [rank_phrases(phrases, counts, size, settings) for phrases in profiles.phrases]
-    with context.step("Searching the store"):
-        kind_weights = settings.phrases_weight, settings.words_weight, settings.mesh_weight
-        weights = profiles.terms.paper_weights(profiles.counts, inverse_frequencies(counts, size), kind_weights)
-        searches = [
-            choose_searches(paper, ranking.phrases, place < REPORTED_PAPERS, settings)
-            for place, (paper, ranking) in enumerate(zip(papers, rankings, strict=True))
-        ]
-        allowance = Allowance.among(len(papers))
-        depth = max(settings.hits, allowance.hits_per_search)
-        # Each list has room for the paper itself, which is counted as a hit and then dropped.
-        plans = [each.plan(1 + (depth if each.tickable else settings.hits)) for each in searches]
-        nearest = 1 + max(settings.neighbours, settings.top)
-        searcher = Searcher(weights, plans, nearest, allowance.combinations, settings.hit_order == "recent")
-        lists = passes.search(searcher)
-    return [Answer(*parts, settings) for parts in zip(papers, rankings, searches, lists, strict=True)], weights
-
-
-def _shortlists(passes: Passes, answers: Sequence[Answer], settings: Settings) -> list[Shortlist]:
+def _shortlists(lookups: Lookups, answers: Sequence[Answer], settings: Settings) -> list[Shortlist]:
     neighbours = _distinct(answer.neighbours.pmid for answer in answers)
-    references = passes.references(neighbours) if settings.citations_weight else {}
-    years = passes.years(_distinct([neighbours, *references.values()]))
+    references = lookups.references(neighbours) if settings.citations_weight else {}
+    years = lookups.years(_distinct([neighbours, *references.values()]))
     shortlists = []
     for answer in answers:
         paper, latest_year = answer.paper, answer.searches.latest_year
@@ -121,5 +93,4 @@ def _papers_with(searches: Sequence[Sequence[Row]], column: str) -> int:
 
 def _notice(context: Context, papers: Sequence[Paper], opening: str) -> None:
     if papers:
-        more = f" and {len(papers) - NAMES_SHOWN:,} more" if len(papers) > NAMES_SHOWN else ""
-        context.notice(f"{opening} {', '.join(paper.name for paper in papers[:NAMES_SHOWN])}{more}.")
+        context.notice(f"{opening} {some_of([paper.name for paper in papers])}.")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sparkjobs.jobs.related.passes import Described
+from sparkjobs.jobs.related.lookups import Described
 from sparkjobs.jobs.related.settings import Settings
 from sparkjobs.reports.page import render_report
 from sparkjobs.runtime.context import Context

@@ -1,0 +1,95 @@
+"""Searches the whole store for all the papers at once.
+
+The text is read once, for the papers' terms in each citation. Their counts rank the phrases and so choose
+the searches, which are then run on what was kept. No answer that reaches the driver grows with the store.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy.sparse import csr_array
+
+from sparkjobs.jobs.related.kept import Kept, Merging, keep
+from sparkjobs.jobs.related.report import REPORTED_PAPERS, Allowance
+from sparkjobs.jobs.related.settings import Settings
+from sparkjobs.runtime.context import Context
+from sparkjobs.store.scan import Batch
+from udfs.arrays import Ints, to_numpy
+from udfs.features.tables import FEATURES
+from udfs.medline.tables import CITATIONS
+from udfs.related.answers import Answer
+from udfs.related.hits import HITS, NO_YEAR, Hits, Searched, Searcher, lists_by_paper
+from udfs.related.papers import Paper
+from udfs.related.profiles import Profiles
+from udfs.related.ranking import rank_phrases
+from udfs.related.searches import Searches, choose_searches
+from udfs.related.terms import (
+    FEATURE_COLUMNS,
+    PHRASE_COLUMNS,
+    TERM_COUNTS,
+    Terms,
+    count_citations,
+    inverse_frequencies,
+    sum_citations,
+)
+
+DRIVER_CITATIONS = 70_000
+"""A store of up to this size is searched on the driver, sooner than Spark would start."""
+
+
+def search_store(
+    context: Context, papers: Sequence[Paper], profiles: Profiles, settings: Settings
+) -> tuple[list[Answer], csr_array]:
+    """The answer for each paper, and the weights of its terms."""
+    terms, size = profiles.terms, context.whole_store(settings.include_retracted).citations
+    reads = {CITATIONS: [*PHRASE_COLUMNS, "year", "references"], FEATURES: FEATURE_COLUMNS}
+    scan = context.scan(reads, context.whole_store(retracted=True))
+    with keep(scan, partial(_read, terms, settings.include_retracted), on_driver=size <= DRIVER_CITATIONS) as kept:
+        with context.step("Counting the papers' phrases in the store"):
+            counts = _count(kept, len(terms))
+            rankings = [rank_phrases(phrases, counts, size, settings) for phrases in profiles.phrases]
+        with context.step("Searching the store"):
+            kind_weights = settings.phrases_weight, settings.words_weight, settings.mesh_weight
+            weights = terms.paper_weights(profiles.counts, inverse_frequencies(counts, size), kind_weights)
+            searches = [
+                choose_searches(paper, ranking.phrases, place < REPORTED_PAPERS, settings)
+                for place, (paper, ranking) in enumerate(zip(papers, rankings, strict=True))
+            ]
+            lists = _search(kept, weights, searches, settings)
+    return [Answer(*parts, settings) for parts in zip(papers, rankings, searches, lists, strict=True)], weights
+
+
+def _read(terms: Terms, include_retracted: bool, batch: Batch) -> Searched:
+    citations = batch[CITATIONS]
+    return Searched(
+        batch.pmid,
+        year=to_numpy(citations["year"].fill_null(NO_YEAR)),
+        listed=include_retracted | ~batch.retracted,
+        has_references=to_numpy(pc.list_value_length(citations["references"]).fill_null(0)) > 0,
+        weights=terms.citation_weights(citations, batch[FEATURES]),
+    )
+
+
+def _count(kept: Kept, terms: int) -> Ints:
+    """How many citations have each term."""
+
+    def count(shard: Searched) -> pa.Table:
+        return count_citations(shard.weights[shard.listed])
+
+    counted = kept.ask(count, Merging(TERM_COUNTS, ["term"], sum_citations))
+    counts = np.zeros(terms, dtype=np.int64)
+    counts[to_numpy(counted["term"])] = to_numpy(counted["citations"])
+    return counts
+
+
+def _search(kept: Kept, weights: csr_array, searches: Sequence[Searches], settings: Settings) -> list[dict[int, Hits]]:
+    allowance = Allowance.among(len(searches))
+    reported_depth = max(settings.hits, allowance.hits_per_search)
+    # Each list has room for the paper itself, which is counted as a hit and then dropped.
+    plans = [each.plan(1 + (reported_depth if each.tickable else settings.hits)) for each in searches]
+    nearest = 1 + max(settings.neighbours, settings.top)
+    searcher = Searcher(weights, plans, nearest, allowance.combinations, settings.hit_order == "recent")
+    return lists_by_paper(kept.ask(searcher.search, Merging(HITS, ["paper", "search"], searcher.merge)), len(plans))
