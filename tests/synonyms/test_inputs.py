@@ -18,6 +18,7 @@ def test_there_are_eight_built_in_seeds():
         "CIP1 WAF1\n# mine\nNOD2   CARD15  # Crohn's",
         "WAF1/CIP1\nNOD2/CARD15",
         'My seeds;;\nName;Synonym;Note\n"CIP1";"WAF1";checked\nNOD2;CARD15;"sure; twice"\n',
+        "Name,Note,Synonym\nCIP1,two\u2028lines,WAF1\nNOD2,,CARD15\n",
         "hgnc_id\tsymbol\tname\talias_symbol\nHGNC:1\tCIP1\tan inhibitor, of kinases\tWAF1\nHGNC:2\tNOD2\t\tCARD15|X\n",
     ],
 )

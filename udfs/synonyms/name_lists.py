@@ -9,7 +9,7 @@ from math import comb
 import pyarrow as pa
 
 from udfs.errors import InputError
-from udfs.sheets import find_sheet
+from udfs.sheets import find_sheet, split_lines
 from udfs.synonyms.names import LONGEST, SHORTEST, name_keys
 
 MOST_NAMES_ON_A_LINE = 200
@@ -52,7 +52,7 @@ def parse_pairs(text: str, strict: bool, every_line: bool) -> list[str]:
 
 def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
     """The names on each line below any title. Under a header, only the columns of names are read."""
-    lines = text.splitlines()
+    lines = split_lines(text)
     if sheet := find_sheet(lines, lambda headings: sum(map(_is_heading, headings)) >= 2):
         unread = {at for at, heading in enumerate(sheet.columns) if not _is_heading(heading)}
         for number, cells in sheet.rows():
