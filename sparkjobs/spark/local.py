@@ -36,7 +36,7 @@ def start_local(settings: Mapping[str, str], graphframes: bool, log_file: Path) 
     java = find_java()
     os.environ["PYSPARK_PYTHON"] = sys.executable
     os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-    builder = SparkSession.builder.config(map={**_defaults(), **jar_settings(graphframes), **settings})
+    builder = SparkSession.builder.config(map={**_defaults(graphframes), **jar_settings(graphframes), **settings})
     try:
         with _output_to(log_file):
             return builder.getOrCreate()
@@ -55,18 +55,20 @@ def find_java() -> str:
     raise InputError(f"Spark needs Java {MIN_JAVA} or later, and there is none {where}. {INSTALL_JAVA}")
 
 
-def _defaults() -> dict[str, str]:
+def _defaults(graphframes: bool) -> dict[str, str]:
     gigabytes = psutil.virtual_memory().total // GIGABYTE
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Half of the memory is the JVM's at most; the rest is for a Python worker on each core.
     cores = max(1, min(usable, gigabytes // 2 // WORKER_GIGABYTES))
+    # Without a graph the JVM does little but hand out tasks, and its optimising compiler only takes the workers' cores.
+    compiler = "" if graphframes else "-XX:TieredStopAtLevel=1"
     return {
         "spark.app.name": "citemill",
         "spark.master": f"local[{cores}]",
         "spark.driver.memory": f"{max(1, min(gigabytes // 3, MAX_HEAP_GIGABYTES))}g",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC",
+        "spark.driver.defaultJavaOptions": f"-XX:+UseParallelGC {compiler}",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.session.timeZone": "UTC",

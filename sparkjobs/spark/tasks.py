@@ -3,11 +3,14 @@
 Work runs in place when it would be a single Spark task, or would be done before a JVM had started.
 """
 
+import gc
 import math
 import pickle
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import pyarrow as pa
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
+Batches = Iterable[pa.RecordBatch]
 
 BATCH_ROWS = 50_000
 FILE_BYTES = 512 << 20
@@ -45,13 +49,13 @@ class Distributed:
         # Each task is pickled alone, so that a worker unpickles only its own.
         tasks, work, schema = [pickle.dumps(task) for task in self.tasks], self.work, self.schema
 
-        def run(numbers: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        def run(numbers: Batches) -> Batches:
             for batch in numbers:
                 for number in batch.column(0).to_pylist():
                     yield from _for_spark(work(pickle.loads(tasks[number])), schema)
 
         partitions = max(1, min(self.partitions or len(tasks), len(tasks)))
-        return self.session.spark.range(0, len(tasks), 1, partitions).mapInArrow(run, _spark_schema(schema))
+        return _map_in_arrow(self.session.spark.range(0, len(tasks), 1, partitions), run, schema)
 
     def each(self, function: Callable[[pa.Table], Answer]) -> list[Answer]:
         """Apply `function` to each task's rows where they are made, without passing them through the JVM."""
@@ -97,11 +101,11 @@ def in_waves(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
 def map_partitions(frame: "DataFrame", function: Callable[[pa.Table], pa.Table], schema: pa.Schema) -> "DataFrame":
     """Apply `function` to each partition that has rows, whole. The caller sizes them to fit in memory."""
 
-    def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def run(batches: Batches) -> Batches:
         if received := list(batches):
             yield from _for_spark(function(pa.Table.from_batches(received)), schema)
 
-    return frame.mapInArrow(run, _spark_schema(schema))
+    return _map_in_arrow(frame, run, schema)
 
 
 def gather_partitions(frame: "DataFrame", function: Callable[[pa.Table], Answer]) -> list[Answer]:
@@ -112,11 +116,11 @@ def gather_partitions(frame: "DataFrame", function: Callable[[pa.Table], Answer]
 def gather_chunks(frame: "DataFrame", schema: pa.Schema, function: Callable[[pa.Table], Answer]) -> list[Answer]:
     """A small answer from each file-sized run of a frame's rows, however large its partitions are."""
 
-    def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def run(batches: Batches) -> Batches:
         answers = [function(conform(chunk, schema)) for chunk in _chunks(batches)]
         yield from _pickled(answers).to_batches()
 
-    return _unpickled(frame.select(*schema.names).mapInArrow(run, _spark_schema(_PICKLED)))
+    return _unpickled(_map_in_arrow(frame.select(*schema.names), run, _PICKLED))
 
 
 def collect_frame(frame: "DataFrame", schema: pa.Schema) -> pa.Table:
@@ -133,7 +137,7 @@ def concatenate(tables: Sequence[pa.Table], schema: pa.Schema) -> pa.Table:
     return pa.concat_tables(tables) if tables else schema.empty_table()
 
 
-def _chunks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+def _chunks(batches: Batches) -> Iterator[pa.Table]:
     held, size = [], 0
     for batch in batches:
         held.append(batch)
@@ -149,10 +153,21 @@ def _for_spark(rows: pa.Table, schema: pa.Schema) -> list[pa.RecordBatch]:
     return [batch for batch in conform(rows, schema).to_batches(BATCH_ROWS) if len(batch)]
 
 
-def _spark_schema(schema: pa.Schema) -> Any:
+def _map_in_arrow(frame: "DataFrame", run: Callable[[Batches], Batches], schema: pa.Schema) -> "DataFrame":
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    return from_arrow_schema(schema)
+    def run_and_settle(batches: Batches) -> Batches:
+        yield from run(batches)
+        _spare_modules_from_collection(len(sys.modules))
+
+    return frame.mapInArrow(run_and_settle, from_arrow_schema(schema))
+
+
+@cache
+def _spare_modules_from_collection(_loaded: int) -> None:
+    """Spark collects garbage after each task, and spends 50 ms on the libraries unless they are frozen."""
+    gc.collect()
+    gc.freeze()
 
 
 def _pickled(answers: Sequence[object]) -> pa.Table:

@@ -11,12 +11,15 @@ from sparkjobs.store.manifest import Part
 from udfs.schema import Table
 
 PARTS = "parts"
+ZSTD_LEVEL = 3  # a tenth smaller than the default; higher levels cost far more time than they save space
 DICTIONARY_BYTES = 16 << 20  # room for every distinct word of a shard, so that none is spelled out twice
 
 
 def write_parquet(target: Location, rows: pa.Table) -> None:
     buffer = pa.BufferOutputStream()
-    pq.write_table(rows, buffer, compression="zstd", dictionary_pagesize_limit=DICTIONARY_BYTES)
+    pq.write_table(
+        rows, buffer, compression="zstd", compression_level=ZSTD_LEVEL, dictionary_pagesize_limit=DICTIONARY_BYTES
+    )
     target.write(buffer.getvalue())
 
 
