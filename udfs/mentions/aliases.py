@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, run_starts, to_numpy, whole
+from udfs.arrays import Ints, Mask, parent_rows, run_starts, to_numpy, whole
 from udfs.text.spelling import Hashes, matches
 from udfs.text.tokens import tokenize
-from udfs.text.words import NOWHERE, concatenate, index_in, read_terms, read_words, take
+from udfs.text.words import NOWHERE, index_in, pair_keys, read_terms, read_words
 from udfs.vocabulary.tables import Source
 
 MIN_FAMILY_GENES = 5
@@ -31,7 +31,7 @@ def misleading_aliases(alias: pa.Array, gene: Ints, paraphrased: Mask, concepts:
     unnumbered = ~matches(alias, r"(?:\d[A-Za-z]?|alpha|beta|gamma|delta)$")
     terms = read_terms(alias, MAX_FAMILY_WORDS)
     shared = np.zeros(len(alias), dtype=bool)
-    shared[terms.term] = index_in(terms.spans.key, _family_phrases(concepts["terms"].filter(is_gene))) != NOWHERE
+    shared[terms.term] = _is_family_phrase(terms.spans.key, whole(concepts["terms"].filter(is_gene)))
     shortened = paraphrased & ~matches(alias, r"\d|alpha|beta|gamma|delta")
     return (
         matches(alias, NOT_A_GENE_NAME)
@@ -62,15 +62,16 @@ def _is_stem_of_other_family(alias: pa.Array, gene: Ints, symbols: pa.Array, is_
     return to_numpy(pc.and_(pc.is_in(upper, families), pc.not_equal(upper, stems.take(gene))))
 
 
-def _family_phrases(names_of_genes: pa.ChunkedArray) -> Hashes:
-    """The runs of words that lie within the names of many genes: "E3 ubiquitin ligase", "LIM"."""
-    words = read_words(tokenize(whole(names_of_genes).flatten()), whole_terms=True)
-    if not len(words.token):
-        return np.zeros(0, dtype=np.uint64)
-    spans = concatenate(list(words.grow(np.arange(len(words.token)), MAX_FAMILY_WORDS)))
-    following = words.following[spans.last]
-    spans = take(spans, ~words.among(PARTNER_WORDS)[words.code[following]] | (following == NOWHERE))
-    gene = to_numpy(pc.list_parent_indices(whole(names_of_genes)))[words.row[spans.first]]
-    order = np.lexsort((gene, spans.key))
-    keys, genes = np.unique(spans.key[order][run_starts(spans.key[order], gene[order])], return_counts=True)
-    return keys[genes >= MIN_FAMILY_GENES]
+def _is_family_phrase(keys: Hashes, names_of_genes: pa.Array) -> Mask:
+    """Does each run of words lie within the names of many genes, as "E3 ubiquitin ligase" and "LIM" do?"""
+    words = read_words(tokenize(names_of_genes.flatten()), whole_terms=True)
+    before_partner = words.among(PARTNER_WORDS)[words.code[words.following]] & (words.following != NOWHERE)
+    gene = parent_rows(names_of_genes)[words.row]
+    found = []
+    for spans in words.grow(np.arange(len(words.token)), MAX_FAMILY_WORDS):
+        phrase = index_in(spans.key, keys)
+        counted = np.flatnonzero((phrase != NOWHERE) & ~before_partner[spans.last])
+        found.append(pair_keys(phrase[counted], gene[spans.first[counted]]))
+    pairs = np.sort(np.concatenate(found))
+    genes = np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(keys))
+    return genes[index_in(keys, keys)] >= MIN_FAMILY_GENES

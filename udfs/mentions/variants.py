@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,11 @@ class Rank(IntEnum):
     OTHER_NAME = 9
     OTHER_TERM = 10
     PARAPHRASE = 11
+
+
+class Rewrite(NamedTuple):
+    pattern: str
+    replacement: str
 
 
 OF_DESCRIPTORS = (Rank.DESCRIPTOR_NAME, Rank.FAMILY_NAME, Rank.DESCRIPTOR_TERM, Rank.FAMILY_TERM)
@@ -110,22 +116,32 @@ def paraphrase(terms: pa.Table, concepts: pa.Table, rules: Sequence[str]) -> pa.
     """Apply each rule in turn to the terms of its group, and to what the rules before it made of them."""
     terms = terms.filter(pc.invert(concepts["generic"].take(terms["concept"])))  # no "rare injury" for Rare Diseases
     groups = concepts["group"].take(terms["concept"])
-    pools: dict[str, list[pa.Table]] = {}
-    for rule in rules:
-        parts = re.fullmatch(r"(\w+): +(.+?) +-> +(.+)", rule)
-        if parts is None or parts[1] not in list(Group):
-            raise InputError(f"The paraphrase {rule!r} should read `group: pattern -> replacement`")
-        group, pattern, replacement = parts.groups()
-        pool = pools.setdefault(group, [])
-        if not pool:
-            pool.append(terms.filter(pc.equal(groups, group)))
-        known = pa.concat_tables(pool)
-        try:
-            found = known.filter(pc.match_substring_regex(known["text"], f"(?i){pattern}"))
-            text = pc.replace_substring_regex(found["text"], f"(?i){pattern}", replacement, max_replacements=1)
-        except pa.ArrowInvalid as error:
-            raise InputError(f"The paraphrase {rule!r} is not valid: {error}") from None
-        # Each step away from a listed term costs trust.
-        rank = to_numpy(found["rank"])
-        pool.append(term_table(whole(text), to_numpy(found["concept"]), np.minimum(rank + Rank.PARAPHRASE, LAST_RANK)))
-    return pa.concat_tables([terms.slice(0, 0), *(table for pool in pools.values() for table in pool[1:])])
+    rewrites: dict[str, list[Rewrite]] = {}
+    for group, rewrite in map(_read_paraphrase, rules):
+        rewrites.setdefault(group, []).append(rewrite)
+    made = [_rewritten(terms.filter(pc.equal(groups, group)), of_group) for group, of_group in rewrites.items()]
+    return pa.concat_tables([terms.slice(0, 0), *made])
+
+
+def _read_paraphrase(rule: str) -> tuple[str, Rewrite]:
+    parts = re.fullmatch(r"(\w+): +(.+?) +-> +(.+)", rule)
+    if parts is None or parts[1] not in list(Group):
+        raise InputError(f"The paraphrase {rule!r} should read `group: pattern -> replacement`")
+    rewrite = Rewrite(f"(?i){parts[2]}", parts[3])
+    try:
+        pc.replace_substring_regex(pa.array([""]), *rewrite)
+    except pa.ArrowInvalid as error:
+        raise InputError(f"The paraphrase {rule!r} is not valid: {error}") from None
+    return parts[1], rewrite
+
+
+def _rewritten(terms: pa.Table, rewrites: list[Rewrite]) -> pa.Table:
+    # Few terms fit any rule, and one search finds those.
+    pool = terms.filter(pc.match_substring_regex(terms["text"], "|".join(f"(?:{each.pattern})" for each in rewrites)))
+    listed = len(pool)
+    for pattern, replacement in rewrites:
+        found = pool.filter(pc.match_substring_regex(pool["text"], pattern))
+        text = whole(pc.replace_substring_regex(found["text"], pattern, replacement, max_replacements=1))
+        rank = np.minimum(to_numpy(found["rank"]) + Rank.PARAPHRASE, LAST_RANK)  # each step costs trust
+        pool = pa.concat_tables([pool, term_table(text, to_numpy(found["concept"]), rank)]).combine_chunks()
+    return pool.slice(listed)

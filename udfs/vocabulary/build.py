@@ -1,7 +1,9 @@
 """Assembles the records of every vocabulary file into one table of concepts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -11,11 +13,12 @@ from udfs.errors import InputError
 from udfs.vocabulary.concept import Concept, Concepts, Selection
 from udfs.vocabulary.drugs import mark_drugs
 from udfs.vocabulary.genes import merge_proteins_into_genes
-from udfs.vocabulary.tables import BLOCKED, CONCEPTS, GROUP_OF_TYPE, SemanticType, Source
+from udfs.vocabulary.tables import BLOCKED, CONCEPTS, SemanticType, Source
 from udfs.wordlists import packaged_word_list
 
 Record = Mapping[str, Any]
 
+BATCH_ROWS = 20_000  # at a time as Python lists
 _PRECEDENCE = {kind.value: place for place, kind in enumerate(SemanticType)}
 
 
@@ -39,7 +42,7 @@ def build_concepts(records: pa.Table, lists: ConceptLists = ConceptLists()) -> p
     generic = Selection(lists.generic)
     for concept in concepts.values():
         concept.generic = concept.semantic_type == SemanticType.CONCEPT or concept in generic
-    _apply_lexicons(concepts, (row for row in _rows(records, Source.LEXICON) if not row["blocked"]))
+    _apply_lexicons(concepts, _lexicon_rows(records, blocked=False))
     return _table(sorted(concepts.values(), key=lambda concept: concept.id))
 
 
@@ -47,30 +50,32 @@ def blocked_terms(records: pa.Table, concepts: pa.Table) -> pa.Table:
     """What the lexicons block, with the id of a merged record changed to the one that mentions carry."""
     merged = concepts.filter(pc.list_value_length(concepts["merged_ids"]).cast(pa.bool_()))
     current = {old: row["id"] for row in merged.select(["id", "merged_ids"]).to_pylist() for old in row["merged_ids"]}
-    rows = (row for row in _rows(records, Source.LEXICON) if row["blocked"])
+    rows = _lexicon_rows(records, blocked=True)
     pairs = dict.fromkeys((next(iter(row["terms"]), None), current.get(row["id"], row["id"])) for row in rows)
     return BLOCKED.from_rows({"term": term, "concept_id": concept_id} for term, concept_id in pairs)
 
 
-def _rows(records: pa.Table, source: Source) -> list[Record]:
-    return records.filter(pc.field("source") == source.value).to_pylist()
+def _lexicon_rows(records: pa.Table, *, blocked: bool) -> list[Record]:
+    return records.filter((pc.field("source") == Source.LEXICON.value) & (pc.field("blocked") == blocked)).to_pylist()
 
 
 def _concepts(records: pa.Table, source: Source) -> Concepts:
-    return {
-        row["id"]: Concept(
-            row["id"],
-            row["name"],
-            source,
-            terms=[row["name"], *(row["terms"] or ())],
-            tree_numbers=row["tree_numbers"] or [],
-            headings=row["headings"] or [],
-            actions=row["actions"] or [],
-            semantic_type=row["semantic_type"] or "",
-            heading=row["name"] if source == Source.MESH else None,
-        )
-        for row in _rows(records, source)
-    }
+    batches = (batch.filter(pc.equal(batch["source"], source.value)) for batch in records.to_batches(BATCH_ROWS))
+    return {concept.id: concept for batch in batches for concept in _as_concepts(batch, source)}
+
+
+def _as_concepts(records: pa.RecordBatch, source: Source) -> Iterator[Concept]:
+    ids, names, kinds = (records[column].to_pylist() for column in ("id", "name", "semantic_type"))
+    lists = [_tuples(records[column]) for column in ("terms", "tree_numbers", "headings", "actions")]
+    for concept_id, name, kind, terms, tree_numbers, headings, actions in zip(ids, names, kinds, *lists, strict=True):
+        heading = name if source == Source.MESH else None
+        yield Concept(concept_id, name, source, (name, *terms), tree_numbers, headings, actions, kind or "", heading)
+
+
+def _tuples(lists: pa.Array) -> list[tuple[str, ...]]:
+    items = tuple(lists.flatten().to_pylist())
+    ends = accumulate(pc.list_value_length(lists).fill_null(0).to_pylist(), initial=0)
+    return [items[start:end] for start, end in pairwise(ends)]
 
 
 def _type_of_tree(entries: Sequence[str]) -> dict[str, str]:
@@ -98,7 +103,7 @@ def _classify(concepts: Concepts, type_of_tree: dict[str, str]) -> None:
     owner = {number: concept.id for concept in concepts.values() for number in concept.tree_numbers}
     for concept in concepts.values():
         above = (owner.get(number.rpartition(".")[0]) for number in concept.tree_numbers)
-        concept.parents = [*filter(None, above), *concept.headings, *concept.actions]
+        concept.parents = (*filter(None, above), *concept.headings, *concept.actions)
         kinds = [type_under(number) for number in concept.tree_numbers]
         kinds += [concepts[heading].semantic_type for heading in concept.headings if heading in concepts]
         unplaced = SemanticType.CONCEPT if concept.source == Source.MESH else SemanticType.CHEMICAL
@@ -112,10 +117,10 @@ def _apply_lexicons(concepts: Concepts, rows: Iterable[Record]) -> None:
         concept = concepts.get(row["id"]) or by_merged_id.get(row["id"])
         if concept is None:
             name = row["name"] or next(iter(row["terms"]), row["id"])
-            concept = concepts[row["id"]] = Concept(row["id"], name, Source.LEXICON, [name])
-        named = [row["name"]] if row["name"] else []
-        concept.terms += [*named, *row["terms"]]
-        concept.curated_terms += [*named, *row["terms"]]
+            concept = concepts[row["id"]] = Concept(row["id"], name, Source.LEXICON, (name,))
+        terms = tuple(filter(None, [row["name"], *row["terms"]]))
+        concept.terms += terms
+        concept.curated_terms += terms
         for column in "name", "semantic_type", "drug", "generic":
             if row[column] is not None:
                 setattr(concept, column, row[column])
@@ -126,9 +131,10 @@ def _apply_lexicons(concepts: Concepts, rows: Iterable[Record]) -> None:
 def _table(concepts: list[Concept]) -> pa.Table:
     current = {old: concept.id for concept in concepts for old in (concept.id, *concept.merged_ids)}
     for concept in concepts:
-        concept.parents = sorted({current[old] for old in concept.parents if old in current} - {concept.id})
-        concept.terms = list(dict.fromkeys(concept.terms))
-        concept.curated_terms = list(dict.fromkeys(concept.curated_terms))
-    columns = {name: [getattr(c, name) for c in concepts] for name in CONCEPTS.names if name != "group"}
-    columns["group"] = [GROUP_OF_TYPE[kind] for kind in columns["semantic_type"]]
+        concept.parents = tuple(sorted({current[old] for old in concept.parents if old in current} - {concept.id}))
+        concept.terms = tuple(dict.fromkeys(concept.terms))
+        concept.curated_terms = tuple(dict.fromkeys(concept.curated_terms))
+    columns = [
+        pa.array(map(attrgetter(column.name), concepts), column.type, size=len(concepts)) for column in CONCEPTS.columns
+    ]
     return pa.table(columns, schema=CONCEPTS.schema)

@@ -2,36 +2,43 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from udfs.vocabulary.tables import SemanticType
+from udfs.vocabulary.tables import GROUP_OF_TYPE, SemanticType
 
 _TREE_NUMBER = re.compile(r"[A-Z](\d\d(\.\d+)*)?")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 @dataclass(slots=True, eq=False)
 class Concept:
+    """Its lists are tuples: most are then the one empty tuple, and the garbage collector passes over the rest."""
+
     id: str
     name: str
     source: str
-    terms: list[str]
-    tree_numbers: list[str] = field(default_factory=list)
-    headings: list[str] = field(default_factory=list)
-    actions: list[str] = field(default_factory=list)
+    terms: tuple[str, ...]
+    tree_numbers: tuple[str, ...] = ()
+    headings: tuple[str, ...] = ()
+    actions: tuple[str, ...] = ()
     semantic_type: str = SemanticType.CONCEPT
+    heading: str | None = None
     drug: bool = False
     generic: bool = False
     broad: bool = False
-    parents: list[str] = field(default_factory=list)
-    heading: str | None = None
-    merged_ids: list[str] = field(default_factory=list)
-    curated_terms: list[str] = field(default_factory=list)
+    parents: tuple[str, ...] = ()
+    merged_ids: tuple[str, ...] = ()
+    curated_terms: tuple[str, ...] = ()
+
+    @property
+    def group(self) -> str:
+        return GROUP_OF_TYPE[SemanticType(self.semantic_type)]
 
     def absorb(self, other: "Concept", terms: Iterable[str]) -> None:
-        self.terms += terms
+        self.terms += tuple(terms)
         self.parents += other.parents
-        self.merged_ids.append(other.id)
+        self.merged_ids += (other.id,)
 
 
 Concepts = dict[str, Concept]
@@ -49,9 +56,11 @@ class Selection:
 
 
 def is_under(concept: Concept, trees: tuple[str, ...]) -> bool:
-    return any(number.startswith(trees) for number in concept.tree_numbers)
+    return bool(concept.tree_numbers) and any(number.startswith(trees) for number in concept.tree_numbers)
 
 
 def squash(term: str) -> str:
     """A name without letter case or punctuation, for telling whether two sources mean the same."""
+    if term.isascii():  # several times as fast, for a million terms
+        return term.encode().lower().translate(None, _ASCII_MARKS).decode()
     return _NOT_ALPHANUMERIC.sub("", term.lower())

@@ -35,7 +35,10 @@ def _merge_drugbank(concepts: Concepts, drugbank: Iterable[Concept]) -> None:
     entries = list(drugbank)
     if not entries:
         return
-    by_term = {squash(term): concept for concept in reversed(concepts.values()) for term in concept.terms}
+    asked = {squash(term) for entry in entries for term in entry.terms}
+    by_term = {
+        key: concept for concept in reversed(concepts.values()) for key in map(squash, concept.terms) if key in asked
+    }
     for entry in entries:
         number = int("0" + "".join(filter(str.isdigit, entry.id)))
         if number in ALLERGENS or entry.name.endswith(" cation"):
@@ -44,7 +47,7 @@ def _merge_drugbank(concepts: Concepts, drugbank: Iterable[Concept]) -> None:
         is_drug = number not in CRYSTAL_LIGANDS
         known = by_term.get(squash(entry.name)) or _by_synonym(entry, by_term)
         if known is None:
-            entry.terms, entry.semantic_type, entry.drug = [entry.name, *synonyms], SemanticType.CHEMICAL, is_drug
+            entry.terms, entry.semantic_type, entry.drug = (entry.name, *synonyms), SemanticType.CHEMICAL, is_drug
             concepts[entry.id] = entry
         elif known.semantic_type in (SemanticType.CHEMICAL, SemanticType.PROTEIN):
             known.absorb(entry, [entry.name, *synonyms])

@@ -3,7 +3,6 @@
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import IO, Any
 
 import pyarrow as pa
@@ -16,7 +15,6 @@ from udfs.vocabulary.tables import MAX_TERM_WORDS, RECORDS, TYPES_OF_GROUP, Grou
 Row = dict[str, str]
 Record = dict[str, Any]
 
-BATCH_RECORDS = 20_000
 HEAD_BYTES = 256
 LEXICON_COLUMNS = ("term", "id", "name", "group", "drug", "generic", "action")
 TRUTH = {"": None} | dict.fromkeys(["true", "yes", "y", "1"], True) | dict.fromkeys(["false", "no", "n", "0"], False)
@@ -34,10 +32,9 @@ def read_vocabulary(stream: IO[bytes]) -> pa.Table:
     stream.seek(0)
     if head.startswith(b"PK\3\4"):
         return _read_zip(stream)
-    is_xml = head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<")
-    records = read_mesh(stream) if is_xml else _read_sheet(stream.read().decode("utf-8-sig"))
-    batches = iter(lambda: list(islice(records, BATCH_RECORDS)), [])
-    return pa.concat_tables([RECORDS.from_rows([]), *map(RECORDS.from_rows, batches)])
+    if head.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        return pa.concat_tables([RECORDS.from_rows([]), *read_mesh(stream)])
+    return RECORDS.from_rows(_read_sheet(stream.read().decode("utf-8-sig")))
 
 
 def _read_zip(stream: IO[bytes]) -> pa.Table:

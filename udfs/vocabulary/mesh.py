@@ -1,14 +1,18 @@
 """Reads NLM's MeSH XML: descriptors and supplementary concepts."""
 
 from collections.abc import Iterator
-from typing import IO, Any
+from itertools import islice
+from typing import IO
 
-from lxml import etree
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from udfs.errors import InputError
-from udfs.vocabulary.tables import SemanticType, Source
-from udfs.xml import Element, stream_records
+from udfs.vocabulary.tables import RECORDS, SemanticType, Source
+from udfs.xml_columns import Elements, Outline
+from udfs.xml_pieces import stream_pieces
 
+PIECES_PER_BATCH = 16
 LAYOUTS = {
     "DescriptorRecordSet": ["DescriptorRecord"],
     "SupplementalRecordSet": ["SupplementalRecord"],
@@ -18,40 +22,55 @@ LAYOUTS = {
 SOURCES = {"DescriptorRecord": Source.MESH, "SupplementalRecord": Source.MESH_SUPPLEMENT}
 TYPE_OF_SUPPLEMENT_CLASS = {"2": SemanticType.THERAPY, "3": SemanticType.DISEASE}
 
-_TERMS = etree.XPath("Concept/TermList/Term/String/text()", smart_strings=False)
-_TREE_NUMBERS = etree.XPath("TreeNumber/text()", smart_strings=False)
-_DESCRIPTORS = etree.XPath("*/DescriptorReferredTo/DescriptorUI/text()", smart_strings=False)
+
+def read_mesh(stream: IO[bytes]) -> Iterator[pa.Table]:
+    pieces = stream_pieces(stream, LAYOUTS, "MeSH XML")
+    while batch := list(islice(pieces, PIECES_PER_BATCH)):
+        records = Outline(batch).records()
+        for tag, source in SOURCES.items():
+            if len(of_source := records.where(records.is_named(tag)).each()):
+                yield _read(of_source, source)
 
 
-def read_mesh(stream: IO[bytes]) -> Iterator[dict[str, Any]]:
-    for record in stream_records(stream, LAYOUTS, "MeSH XML"):
-        if source := SOURCES.get(str(record.tag)):
-            yield _parse(record, source)
+def _read(records: Elements, source: Source) -> pa.Table:
+    ids = _text(records.children("DescriptorUI", "SupplementalRecordUI"))
+    names = _text(records.children("DescriptorName", "SupplementalRecordName").children("String"))
+    for own, other, lacking in (ids, names, "an id"), (names, ids, "a name"):
+        if (faulty := pc.index(own, "").as_py()) >= 0:
+            raise InputError(f"holds a record without {lacking}: {other[faulty].as_py()!r}")
+    [classes] = records.attributes("SCRClass")
+    terms = _below(records, "ConceptList/Concept/TermList/Term/String")
+    trees = _below(records, "TreeNumberList/TreeNumber")
+    unsaid = pa.nulls(len(records))
+    return RECORDS.from_columns(
+        source=pa.repeat(source.value, len(records)),
+        id=_concept_ids(ids),
+        name=names,
+        terms=terms.lists(terms.text()),
+        tree_numbers=trees.lists(trees.text()),
+        headings=_descriptors(_below(records, "HeadingMappedToList/HeadingMappedTo")),
+        actions=_descriptors(_below(records, "PharmacologicalActionList/PharmacologicalAction")),
+        semantic_type=pa.array(map(TYPE_OF_SUPPLEMENT_CLASS.get, classes.to_pylist()), pa.string()),
+        drug=unsaid,
+        generic=unsaid,
+        blocked=unsaid,
+    )
 
 
-def _parse(record: Element, source: Source) -> dict[str, Any]:
-    row: dict[str, Any] = {
-        "source": source,
-        "semantic_type": TYPE_OF_SUPPLEMENT_CLASS.get(record.get("SCRClass", "")),
-    }
-    for part in record:
-        match part.tag:
-            case "DescriptorUI" | "SupplementalRecordUI" if part.text:
-                row["id"] = f"MESH:{part.text.strip()}"
-            case "DescriptorName" | "SupplementalRecordName":
-                row["name"] = (part.findtext("String") or "").strip()
-            case "ConceptList":
-                row["terms"] = _TERMS(part)
-            case "TreeNumberList":
-                row["tree_numbers"] = _TREE_NUMBERS(part)
-            case "HeadingMappedToList":
-                row["headings"] = _descriptor_ids(part)
-            case "PharmacologicalActionList":
-                row["actions"] = _descriptor_ids(part)
-    if not (row.get("id") and row.get("name")):
-        raise InputError(f"holds a record without an id or a name on line {record.sourceline}")
-    return row
+def _below(elements: Elements, path: str) -> Elements:
+    for tag in path.split("/"):
+        elements = elements.children(tag)
+    return elements
 
 
-def _descriptor_ids(references: Element) -> list[str]:
-    return [f"MESH:{ui.strip().lstrip('*')}" for ui in _DESCRIPTORS(references)]
+def _text(elements: Elements) -> pa.Array:
+    return elements.column(elements.text()).fill_null("")
+
+
+def _descriptors(references: Elements) -> pa.Array:
+    found = _below(references, "DescriptorReferredTo/DescriptorUI")
+    return found.lists(_concept_ids(pc.utf8_ltrim(found.text(), "*")))  # a star marks the main heading
+
+
+def _concept_ids(unique_ids: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise("MESH", unique_ids, ":")
