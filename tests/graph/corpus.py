@@ -1,5 +1,9 @@
 """A small store, in two shards, whose graph and summary can be worked out by eye."""
 
+from contextlib import contextmanager
+
+import pytest
+
 from tests.pubmed import article, write_pubmed
 
 LEXICON = """term\tid\tgroup\tdrug\tgeneric
@@ -52,6 +56,17 @@ PUBTATOR = f"""1\ttreat\tChemical|{ASPIRIN}\tDisease|{ARTHRITIS}
 6\ttreat\tChemical|{NAPROXEN}\tDisease|{GOUT}
 99\ttreat\tChemical|{ASPIRIN}\tDisease|{ARTHRITIS}
 """
+
+
+@contextmanager
+def as_if_large():
+    """Takes the routes of a large store: a task for each shard, shuffles, and GraphFrames."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sparkjobs.jobs.graph.sums.PARTITIONS_IN_A_RUN", 0.5)
+        patch.setattr("sparkjobs.jobs.graph.sums.RUNS_ON_DRIVER", 0)
+        patch.setattr("sparkjobs.jobs.graph.predications.CITATIONS_IN_A_PARTITION", 3)
+        patch.setattr("sparkjobs.jobs.graph.centrality.EDGES_ON_DRIVER", 0)
+        yield
 
 
 def build_store(job, folder):

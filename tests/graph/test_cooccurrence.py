@@ -8,15 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.graph.cooccurrence import Margins, merge_pairs, normalised_pmi, pack_pairs
-from udfs.graph.occurrences import TALLY, heading_occurrences, mention_occurrences, tally
-from udfs.graph.vertices import COUNTED, count_neighbours, describe_vertices, number_components
+from sparkjobs.jobs.graph.sums import aggregated
+from udfs.graph import cooccurrence
+from udfs.graph.centrality import number_components
+from udfs.graph.cooccurrence import Margins, dated_pairs, merge_pairs, normalised_pmi, pack_pairs
+from udfs.graph.occurrences import TALLY_SUMS, heading_occurrences, mention_occurrences, tally
+from udfs.graph.vertices import COUNTED, count_neighbours, describe_vertices, number_links
 
 HEADINGS = pa.list_(pa.struct([("ui", pa.string()), ("name", pa.string())]))
 MENTIONS = pa.schema([("row", pa.int32()), ("sentence_start", pa.int32()), ("concept_id", pa.string())])
 
 citations = st.tuples(
-    st.none() | st.integers(1900, 2030),
+    st.none() | st.integers(1000, 9999),
     st.lists(st.sampled_from(["D1", "D2", "D10", "D3", None]), max_size=5),
     st.lists(st.lists(st.sampled_from(["MESH:D1", "MESH:D2", "NCBIGene:7", "LEXICON:é"]), max_size=4), max_size=3),
 )
@@ -37,20 +40,20 @@ def occurrences(batch):
 
 
 def summed_tally(batches):
-    rows = pa.concat_tables(tally(occurrences(batch)) for batch in batches)
-    sums = rows.group_by("id").aggregate([("name", "min"), *((name, "sum") for name in TALLY.names[2:])])
-    return sums.rename_columns([name.partition("_")[0] for name in sums.column_names])
+    return aggregated(pa.concat_tables(tally(occurrences(batch)) for batch in batches), TALLY_SUMS)
+
+
+def packed(run, margins, buckets):
+    years = [pa.chunked_array([[year for year, _, _ in batch]], pa.int32()) for batch in run]
+    dated = [dated_pairs(occurrences(batch), year, margins) for batch, year in zip(run, years, strict=True)]
+    return pack_pairs(pa.concat_tables(dated), margins, buckets)
 
 
 def edges_of(batches, buckets=3, min_citations=1):
     margins = Margins.of(summed_tally(batches))
-    parcels = pa.concat_tables(
-        pack_pairs(occurrences(batch), pa.chunked_array([[c[0] for c in batch]], pa.int32()), margins, buckets)
-        for batch in batches
-    )
-    merged = (
-        merge_pairs(parcels.filter(pa.compute.field("bucket") == n), margins, min_citations) for n in range(buckets)
-    )
+    parcels = pa.concat_tables(packed(run, margins, buckets) for run in (batches[::2], batches[1::2]) if run)
+    odd = parcels["bucket"].to_numpy() % 2 == 1
+    merged = (edges for share in (odd, ~odd) for edges in merge_pairs(parcels.filter(share), margins, min_citations))
     return sorted(tuple(row.values()) for edges in merged for row in edges.to_pylist())
 
 
@@ -81,6 +84,21 @@ def test_the_threshold_applies_to_the_sum_over_batches():
     assert edges_of(batches, min_citations=2) == [("mesh", "MESH:D1", "MESH:D2", 2, 1999, 2001, 1.0)]
 
 
+def test_a_pair_is_whole_though_its_citations_are_summed_in_two_slices(monkeypatch):
+    monkeypatch.setattr(cooccurrence, "_SLICE", 2)
+    batch = [(year, ["D1", "D2"], []) for year in (2003, None, 2001, 2002, None)]
+    assert edges_of([batch]) == [("mesh", "MESH:D1", "MESH:D2", 5, 2001, 2003, 1.0)]
+
+
+def test_a_merge_gives_its_edges_in_order_a_part_at_a_time(monkeypatch):
+    monkeypatch.setattr(cooccurrence, "EDGES_IN_A_PART", 4)
+    batch = [(2000, ["D4", "D3", "D2", "D1"], [])]
+    margins = Margins.of(summed_tally([batch]))
+    parts = merge_pairs(packed([batch], margins, 3), margins)
+    found = [[edge["src"][-1] + edge["dst"][-1] for edge in part.to_pylist()] for part in parts]
+    assert found == [["12", "13", "14", "23"], ["24", "34"]]
+
+
 def test_strength_does_not_reward_a_common_term():
     # Of 1,000 citations: 50 shared with a term that is on half of them, or only 10 with one that is on 10.
     common, specific = normalised_pmi(np.array([50, 10]), np.array([100, 100]), np.array([500, 10]), np.array(1000))
@@ -89,7 +107,7 @@ def test_strength_does_not_reward_a_common_term():
 
 def test_a_heading_on_every_citation_is_spread_over_the_buckets():
     batch = [(2000, ["D0", f"D{number}"], []) for number in range(1, 401)]
-    parcels = pack_pairs(occurrences(batch), pa.chunked_array([[2000] * 400]), Margins.of(summed_tally([batch])), 8)
+    parcels = packed([batch], Margins.of(summed_tally([batch])), 8)
     assert len(parcels) == 8
     assert len({len(parcel) for parcel in parcels["pairs"].to_pylist()}) == 1
 
@@ -123,6 +141,11 @@ def test_neighbours_are_counted_by_kind():
     assert {(row["kind"], row["id"]): row["degree"] for row in counts} == {
         (0, 0): 2, (0, 1): 1, (0, 2): 1, (1, 1): 1, (1, 2): 1
     }  # fmt: skip
+
+
+def test_a_loop_or_a_triple_that_is_only_denied_is_no_link():
+    edges = pa.table({"src": ["c", "a", "a"], "dst": ["b", "a", "b"], "citations": [1, 1, 0]})
+    assert number_links(edges, pa.array(["a", "b", "c"])).to_pylist() == [{"src": 1, "dst": 2}]
 
 
 def test_components_are_numbered_by_size_whatever_their_labels():

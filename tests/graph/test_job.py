@@ -5,7 +5,7 @@ import pytest
 
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
-from tests.graph.corpus import ARTHRITIS, ASPIRIN, GOUT, IBUPROFEN, NAPROXEN, PTGS2, build_store
+from tests.graph.corpus import ARTHRITIS, ASPIRIN, GOUT, IBUPROFEN, NAPROXEN, PTGS2, as_if_large, build_store
 from udfs.errors import InputError
 from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
 
@@ -67,6 +67,18 @@ def test_degree_pagerank_and_components_agree_with_a_direct_computation(built):
     for concept, row in vertices.items():
         assert row["pagerank"] == pytest.approx(rank[concept] / sum(rank.values()), abs=1e-9)
     assert {concept for concept, row in vertices.items() if row["component"] != 1} == {"MESH:D006801"}
+
+
+def test_the_routes_of_a_large_store_give_the_same_rows(job, unannotated):
+    settings = {"centrality_edges": ["predication", "mesh"], "pagerank_iterations": ROUNDS}
+    small, large = (shutil.copytree(unannotated, unannotated.with_name(name)) for name in ("small", "large"))
+    job("graph", store=small, **settings)
+    with as_if_large():
+        job("graph", store=large, **settings)
+    for table in COOCCURRENCE_EDGES, PREDICATION_EDGES:
+        assert rows(large, table) == rows(small, table)
+    assert rows(large, VERTICES) == {key: pytest.approx(row, abs=1e-11) for key, row in rows(small, VERTICES).items()}
+    assert rows(large, PREDICATION_EDGES)[ASPIRIN, "TREATS", ARTHRITIS]["sample_pmids"] == [5, 1]
 
 
 def test_a_motif_search_on_the_graphframe(built):

@@ -6,7 +6,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 
-from tests.graph.corpus import ARTHRITIS, ASPIRIN, MARKUP, build_store
+from tests.graph.corpus import ARTHRITIS, ASPIRIN, MARKUP, as_if_large, build_store
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +52,14 @@ def test_the_run_records_what_was_used_and_returns_the_topics_graph(summarized):
     assert record["quality"]["mesh_agreement"] == 0.5
     assert "too little evidence for a full summary: this one has 6 concepts" in record["notices"][0]
     assert summarized[1].graph.edges.count() == 7
+
+
+def test_the_routes_of_a_large_topic_give_the_same_summary(job, store, summarized, tmp_path):
+    with as_if_large():
+        large = job("summarize", store=store, out=tmp_path, sources=["citemill", "pubtator"], pmids=[1, 2, 3, 4, 5])
+    assert large.report == summarized[1].report
+    assert (tmp_path / "summary.parquet").read_bytes() == (summarized[0] / "summary.parquet").read_bytes()
+    assert large.graph.edges.count() == 7
 
 
 def test_graphml_has_the_same_statements(summarized):

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from udfs.summary.attention import ABOUTNESS, aboutness
-from udfs.summary.cutoffs import degree_cutoff, frequency_cutoff, is_novel, uninformative
+from udfs.summary.cutoffs import count_degrees, degree_cutoff, frequency_cutoff, is_novel, most_cited, uninformative
 from udfs.summary.focus import attend, focus, with_context
 from udfs.summary.parameters import SummaryParameters
 from udfs.summary.statements import Statement, concepts_of
@@ -25,6 +25,14 @@ def test_adaptive_cutoffs_rise_with_the_topic_and_give_way_to_the_users():
     assert [degree_cutoff(topic, SummaryParameters()) for topic in (small, large, {})] == [1, 300, 1]
     assert frequency_cutoff({1: 2_000, 2: 60, 5: 60}, SummaryParameters()) == 2
     assert frequency_cutoff(large, SummaryParameters(min_citations=2)) == 2
+
+
+def test_a_neighbour_counts_once_and_ties_among_candidates_go_by_triple():
+    triples = [("b", "TREATS", "a", 2), ("a", "CAUSES", "b", 2), ("a", "TREATS", "b", 1), ("c", "TREATS", "a", 3)]
+    edges = pa.table(list(zip(*triples, strict=True)), names=["src", "predicate", "dst", "citations"])
+    assert dict(zip(*count_degrees(edges).to_pydict().values(), strict=True)) == {"a": 2, "b": 1, "c": 1}
+    assert most_cited(edges, min_citations=2, limit=2)["src"].to_pylist() == ["c", "a"]
+    assert most_cited(edges, min_citations=3, limit=2)["src"].to_pylist() == ["c"]
 
 
 def test_the_novelty_filter():

@@ -18,7 +18,7 @@ from udfs.summary.metapredications import (
     parse_predicate_groups,
 )
 from udfs.summary.parameters import METHODS, SummaryParameters
-from udfs.summary.quality import count_major_headings, mean_validity, mesh_agreement, validities
+from udfs.summary.quality import headings_by_theme, major_headings, mean_validity, mesh_agreement, validities
 from udfs.summary.statements import Concept, Statement, commonest_label
 from udfs.summary.themes import Clustering, Theme, leading_concepts, titles
 
@@ -168,5 +168,10 @@ def test_agreement_with_as_many_major_headings_by_id_merged_id_or_name():
 def test_only_major_headings_of_a_themes_citations_are_counted():
     one, minor = {"ui": "D1", "name": "One", "major": True}, {"ui": "D2", "name": "Two", "major": False}
     mesh = pa.chunked_array([[[one, minor], [one], [one]]])
-    counts = count_major_headings(mesh, np.array([10, 20, 30]), [np.array([10, 30]), np.array([99])])
-    assert counts == [Counter({("MESH:D1", "One"): 2}), Counter()]
+    rows = major_headings(mesh, np.array([10, 20, 30]), [np.array([99]), np.array([10, 30])])
+    assert rows.to_pylist() == 2 * [{"theme": 1, "id": "MESH:D1", "name": "One", "citations": 1}]
+
+
+def test_a_theme_whose_citations_mostly_await_indexing_is_not_judged():
+    summed = pa.table({"theme": [0, 1], "id": ["MESH:D1"] * 2, "name": ["One"] * 2, "citations": [2, 2]})
+    assert headings_by_theme(summed, [np.arange(2), np.arange(3)]) == [Counter({("MESH:D1", "One"): 2}), Counter()]

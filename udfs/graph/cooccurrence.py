@@ -1,9 +1,10 @@
 """Counts the pairs of concepts that occur together, with no join.
 
-Each batch sums its own pairs and deals them into parcels by pair, so a concept that is on half of all citations
-is spread evenly. A parcel crosses the shuffle as one value, and Spark never handles the pairs one by one.
+A task sums the pairs of several shards and deals them into parcels by pair, so a concept that is on half of all
+citations is spread evenly. A parcel crosses the shuffle as one value, and Spark never handles the pairs one by one.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,14 @@ from udfs.arrays import Floats, Ints, ranges, run_starts, to_numpy
 from udfs.graph.occurrences import KINDS, Occurrences, distinct
 from udfs.graph.tables import COOCCURRENCE_EDGES
 
+DATED_PAIRS = pa.schema([("dated", pa.int64())])
+"""A row for each citation of each pair: the pair's key, with the citation's year in the bits below it."""
 PARCELS = pa.schema([("bucket", pa.int32()), ("pairs", pa.binary())])
-STRENGTH_DECIMALS = 9
+EDGES_IN_A_PART = 1_000_000
+STRENGTH_STEP = 2.0**-30  # as fine as nine decimals, and its trailing zero bits compress
 
+_YEAR_BITS = 14  # a year has four digits
+_SLICE = 1 << 18
 _PAIR = np.dtype([("key", np.int64), ("citations", np.int32), ("first", np.int16), ("last", np.int16)])
 # A citation with no year has these, which any real year replaces.
 _NO_FIRST, _NO_LAST = np.iinfo(np.int16).max, 0
@@ -48,28 +54,93 @@ class Margins:
         return len(KINDS), max(len(self.ids), 1), max(len(self.ids), 1)
 
 
-def pack_pairs(kinds: list[Occurrences], years: pa.ChunkedArray, margins: Margins, buckets: int) -> pa.Table:
-    """One batch's pairs, summed, as rows of PARCELS."""
-    first, last = (to_numpy(years.fill_null(missing)).astype(np.int16) for missing in (_NO_FIRST, _NO_LAST))
-    summed = []
+def dated_pairs(kinds: list[Occurrences], years: pa.ChunkedArray, margins: Margins) -> pa.Table:
+    """One batch's rows of DATED_PAIRS."""
+    year, size = to_numpy(years.fill_null(_NO_LAST)), margins.shape[1]
+    dated = []
     for number, occurrences in enumerate(kinds):
-        low, high, row = _pairs_by_citation(occurrences, margins.ids, len(years))
-        key = np.ravel_multi_index((number, low, high), margins.shape)
-        summed.append(_sum_runs(key, np.ones(len(key), np.int32), first[row], last[row]))
-    pairs = np.concatenate(summed)
+        pair, row = _pairs_by_citation(occurrences, margins.ids, len(years))
+        dated.append((number * size * size + pair) << _YEAR_BITS | year[row])
+    return pa.table([np.concatenate(dated)], schema=DATED_PAIRS)
+
+
+def pack_pairs(dated: pa.Table, margins: Margins, buckets: int) -> pa.Table:
+    """The sum of some rows of DATED_PAIRS, as rows of PARCELS."""
+    pairs = _joined(_sum_dated(dated["dated"]))
     bucket = (np.add(*np.divmod(pairs["key"], margins.shape[2])) % buckets).astype(np.min_scalar_type(buckets))
-    sizes = np.bincount(bucket)
-    parcels = np.split(pairs.take(np.argsort(bucket, kind="stable")), np.cumsum(sizes))
-    filled = np.flatnonzero(sizes)
-    return pa.table([filled, [parcels[number].tobytes() for number in filled]], schema=PARCELS)
+    pairs = pairs.take(np.argsort(bucket, kind="stable"))
+    offsets = np.append(0, np.cumsum(np.bincount(bucket, minlength=buckets)) * _PAIR.itemsize).astype(np.int32)
+    parcels = pa.Array.from_buffers(pa.binary(), buckets, [None, pa.py_buffer(offsets), pa.py_buffer(pairs)])
+    return pa.table([np.arange(buckets), parcels], schema=PARCELS)
 
 
-def merge_pairs(parcels: pa.Table, margins: Margins, min_citations: int = 1) -> pa.Table:
-    """The edges of some buckets, from all of their parcels."""
-    pairs = np.frombuffer(b"".join(parcels["pairs"].to_pylist()), _PAIR)
-    pairs = pairs.take(np.argsort(pairs["key"], kind="stable"))  # a merge, since each parcel is sorted
-    pairs = _sum_runs(pairs["key"], pairs["citations"], pairs["first"], pairs["last"])
-    pairs = pairs.compress(pairs["citations"] >= min_citations)
+def merge_pairs(parcels: pa.Table, margins: Margins, min_citations: int = 1) -> Iterator[pa.Table]:
+    """The edges of some buckets, from all of their parcels: in order, and a part's worth at a time."""
+    bucket = to_numpy(parcels["bucket"])
+
+    def merged(number: int) -> np.ndarray:
+        pairs = _by_key(parcels["pairs"][row].as_buffer() for row in np.flatnonzero(bucket == number))
+        pairs = _sum_runs(pairs["key"], pairs["citations"], pairs["first"], pairs["last"])
+        return pairs.compress(pairs["citations"] >= min_citations)
+
+    pairs = _by_key(map(merged, np.unique(bucket)))  # a bucket at a time, to spare memory
+    for start in range(0, len(pairs), EDGES_IN_A_PART):
+        yield _edges(pairs[start : start + EDGES_IN_A_PART], margins)
+
+
+def normalised_pmi(together: Ints, first: Ints, second: Ints, total: Ints) -> Floats:
+    """Bouma 2009: ln(p(a, b) / p(a) p(b)) over -ln p(a, b). A pair that is in every citation gets 1."""
+    joint = together / total
+    information = np.log(joint / (first / total * (second / total)))
+    return np.divide(information, -np.log(joint), out=np.ones(len(joint)), where=joint < 1)
+
+
+def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tuple[Ints, Ints]:
+    """Each pair, as its flat index among concepts by concepts with the lesser first; and each citation that has it."""
+    size, row_bits = max(len(ids), 1), rows.bit_length()
+    # A dictionary may hold ids whose mentions were all left out, and those have no code.
+    code = to_numpy(pc.index_in(occurrences.ids, ids).fill_null(0))[occurrences.code]
+    unit, code = np.divmod(distinct(occurrences.unit.astype(np.int64) * size + code), size)
+    row_of_unit = np.zeros(occurrences.unit.max(initial=0) + 1, np.int64)
+    row_of_unit[occurrences.unit] = occurrences.row
+    following = np.arange(1, len(unit) + 1)
+    partners = np.cumsum(np.bincount(unit))[unit] - following
+    keys = np.repeat(code * size << row_bits | row_of_unit[unit], partners)
+    keys = distinct(keys + (code << row_bits)[ranges(following, partners)])
+    return keys >> row_bits, keys & (1 << row_bits) - 1
+
+
+def _sum_dated(dated: pa.ChunkedArray) -> Iterator[np.ndarray]:
+    """In order of key, a slice at a time to spare memory. A pair that two slices share is summed by the merge."""
+    ordered = np.concatenate([to_numpy(chunk) for chunk in dated.chunks])
+    ordered.sort()
+    for start in range(0, len(ordered), _SLICE):
+        some = ordered[start : start + _SLICE]
+        year = (some & (1 << _YEAR_BITS) - 1).astype(np.int16)
+        first = np.where(year == _NO_LAST, _NO_FIRST, year)
+        yield _sum_runs(some >> _YEAR_BITS, np.ones(len(some), np.int32), first, year)
+
+
+def _joined(pieces: Iterable[np.ndarray | pa.Buffer]) -> np.ndarray:
+    return np.frombuffer(b"".join(map(memoryview, pieces)), _PAIR)  # NumPy would copy them field by field
+
+
+def _by_key(sorted_pieces: Iterable[np.ndarray | pa.Buffer]) -> np.ndarray:
+    pairs = _joined(sorted_pieces)
+    return pairs.take(np.argsort(pairs["key"], kind="stable"))  # this sort merges what is already in order
+
+
+def _sum_runs(sorted_keys: Ints, citations: Ints, first: Ints, last: Ints) -> np.ndarray:
+    starts = np.flatnonzero(run_starts(sorted_keys))
+    pairs = np.empty(len(starts), _PAIR)
+    pairs["key"] = sorted_keys[starts]
+    pairs["citations"] = np.add.reduceat(citations, starts, dtype=np.int32)
+    pairs["first"] = np.minimum.reduceat(first, starts)
+    pairs["last"] = np.maximum.reduceat(last, starts)
+    return pairs
+
+
+def _edges(pairs: np.ndarray, margins: Margins) -> pa.Table:
     kind, src, dst = np.unravel_index(pairs["key"], margins.shape)
     strength = normalised_pmi(
         pairs["citations"], margins.citations[kind, src], margins.citations[kind, dst], margins.totals[kind]
@@ -82,38 +153,5 @@ def merge_pairs(parcels: pa.Table, margins: Margins, min_citations: int = 1) -> 
         citations=pairs["citations"],
         first_year=pa.array(pairs["first"], mask=undated),
         last_year=pa.array(pairs["last"], mask=undated),
-        strength=strength.round(STRENGTH_DECIMALS),
+        strength=(strength / STRENGTH_STEP).round() * STRENGTH_STEP,
     )
-
-
-def normalised_pmi(together: Ints, first: Ints, second: Ints, total: Ints) -> Floats:
-    """Bouma 2009: ln(p(a, b) / p(a) p(b)) over -ln p(a, b). A pair that is in every citation gets 1."""
-    joint = together / total
-    information = np.log(joint / (first / total * (second / total)))
-    return np.divide(information, -np.log(joint), out=np.ones(len(joint)), where=joint < 1)
-
-
-def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tuple[Ints, Ints, Ints]:
-    """The codes of each pair, lesser first, and the citation: once for each citation, sorted by pair."""
-    size = max(len(ids), 1)
-    # A dictionary may hold ids whose mentions were all left out, and those have no code.
-    code = to_numpy(pc.index_in(occurrences.ids, ids).fill_null(0))[occurrences.code]
-    unit, code = np.divmod(distinct(occurrences.unit.astype(np.int64) * size + code), size)
-    row_of_unit = np.zeros(occurrences.unit.max(initial=0) + 1, np.int64)
-    row_of_unit[occurrences.unit] = occurrences.row
-    following = np.arange(1, len(unit) + 1)
-    partners = np.searchsorted(unit, unit, side="right") - following
-    keys = np.repeat(code * size * rows + row_of_unit[unit], partners) + code[ranges(following, partners)] * rows
-    pair, row = np.divmod(distinct(keys), max(rows, 1))
-    low, high = np.divmod(pair, size)
-    return low, high, row
-
-
-def _sum_runs(sorted_keys: Ints, citations: Ints, first: Ints, last: Ints) -> np.ndarray:
-    starts = np.flatnonzero(run_starts(sorted_keys))
-    pairs = np.empty(len(starts), _PAIR)
-    pairs["key"] = sorted_keys[starts]
-    pairs["citations"] = np.add.reduceat(citations, starts)
-    pairs["first"] = np.minimum.reduceat(first, starts)
-    pairs["last"] = np.maximum.reduceat(last, starts)
-    return pairs

@@ -7,14 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, parent_rows, run_starts, to_numpy, whole
+from udfs.medline.mesh_ids import MESH_PREFIX
 
-MESH_PREFIX = "MESH:"
 KINDS = ("mesh", "sentence")
 
 TALLY = pa.schema(
     [("id", pa.string()), ("name", pa.string()), *((column, pa.int64()) for column in (*KINDS, "citations"))]
 )
 """For each concept, its citations by each kind and by either. The row with no id counts those with any concept."""
+TALLY_SUMS = {"name": "min", **dict.fromkeys((*KINDS, "citations"), "sum")}
 
 
 class Occurrences(NamedTuple):

@@ -32,9 +32,11 @@ COOCCURRENCE_EDGES = Table(
     grain="kind and pair of concepts that occur together",
     key=("kind", "src", "dst"),
     columns=(
-        Column("kind", TEXT, "`mesh` for headings of one citation, `sentence` for mentions in one sentence."),
-        Column("src", TEXT, "The lesser of the two ids."),
-        Column("dst", TEXT, "The greater."),
+        Column(
+            "kind", TEXT, "`mesh` for headings of one citation, `sentence` for mentions in one sentence.", encoded=True
+        ),
+        Column("src", TEXT, "The lesser of the two ids.", encoded=True),
+        Column("dst", TEXT, "The greater.", encoded=True),
         Column("citations", LONG, "Distinct citations in which they occur together."),
         *_YEARS,
         Column("strength", FLOAT, "Normalised pointwise mutual information: 0 by chance, 1 if never apart."),
@@ -46,9 +48,9 @@ PREDICATION_EDGES = Table(
     grain="triple",
     key=("src", "predicate", "dst"),
     columns=(
-        Column("src", TEXT, "The subject's id."),
+        Column("src", TEXT, "The subject's id.", encoded=True),
         Column("predicate", TEXT, "Such as TREATS."),
-        Column("dst", TEXT, "The object's id."),
+        Column("dst", TEXT, "The object's id.", encoded=True),
         Column("citations", LONG, "Distinct citations that assert it. 0 if it is only ever denied."),
         Column("negated_citations", LONG, "Distinct citations that deny it."),
         *_YEARS,

@@ -8,8 +8,9 @@ from udfs.arrays import Ints, parent_rows, to_numpy, whole
 from udfs.graph.occurrences import KINDS
 from udfs.vocabulary.tables import Group
 
+ENDS = ("src", "dst")
 COUNTED = pa.schema([("id", pa.string()), ("citations", pa.int64())])
-NUMBERED = pa.schema([("src", pa.int64()), ("dst", pa.int64()), ("citations", pa.int64())])
+LINKS = pa.schema([(end, pa.int64()) for end in ENDS])
 NEIGHBOURS = pa.schema([("kind", pa.int64()), ("id", pa.int64()), ("degree", pa.int64())])
 
 
@@ -43,23 +44,21 @@ def look_up(ids: pa.Array | pa.ChunkedArray, concepts: pa.Table, column: str) ->
     return concepts[column].take(pc.index_in(ids, concepts["id"]))
 
 
-def number_edges(edges: pa.Table, ids: pa.Array) -> pa.Table:
-    """Rows of NUMBERED, whose ends are places in `ids`."""
-    return pa.table(
-        [pc.index_in(edges["src"], ids), pc.index_in(edges["dst"], ids), edges["citations"]], NUMBERED.names
-    )
+def number_links(edges: pa.Table, ids: pa.Array) -> pa.Table:
+    """Rows of LINKS: the ends of the edges that join two concepts, as places in `ids`, the lesser first."""
+    src, dst = (_places(edges[end], ids) for end in ENDS)
+    joining = (to_numpy(edges["citations"]) > 0) & (src != dst)
+    return pa.table([np.minimum(src, dst)[joining], np.maximum(src, dst)[joining]], schema=LINKS)
 
 
 def count_neighbours(cooccurrences: pa.Table, ids: pa.Array) -> pa.Table:
     """Rows of NEIGHBOURS, whose `kind` and `id` are places in KINDS and `ids`."""
-    kind = to_numpy(pc.index_in(cooccurrences["kind"], pa.array(KINDS))).astype(np.int64)
-    ends = [to_numpy(pc.index_in(cooccurrences[end], ids)) * len(KINDS) + kind for end in ("src", "dst")]
-    degree = np.bincount(np.concatenate(ends))
+    kind = _places(cooccurrences["kind"], pa.array(KINDS))
+    degree = np.bincount(np.concatenate([_places(cooccurrences[end], ids) * len(KINDS) + kind for end in ENDS]))
     found = np.flatnonzero(degree)
     return pa.table([found % len(KINDS), found // len(KINDS), degree[found]], schema=NEIGHBOURS)
 
 
-def number_components(labels: Ints) -> Ints:
-    """Any labels of components become 1 for the largest, and so on. Of equal ones, that with the first member leads."""
-    _, first_member, component, sizes = np.unique(labels, return_index=True, return_inverse=True, return_counts=True)
-    return np.argsort(np.lexsort((first_member, -sizes)))[component] + 1
+def _places(column: pa.ChunkedArray, values: pa.Array) -> Ints:
+    encoded = pc.dictionary_encode(whole(column))
+    return to_numpy(pc.index_in(encoded.dictionary, values))[to_numpy(encoded.indices)]

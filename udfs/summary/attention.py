@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from udfs.arrays import Floats, Ints, to_numpy
+from udfs.schema import with_columns
 from udfs.summary.statements import Statement, concepts_of
 from udfs.vocabulary.tables import SemanticType
 
@@ -39,7 +40,7 @@ def discount(about: pa.Table, concepts: pa.Table, uninformative_ids: pa.Array) -
     about = about.filter(~pc.field("concept_id").isin(uninformative_ids))
     backdrop = concepts.filter(pc.field("semantic_type").isin([kind.value for kind in BACKDROP_TYPES]))["id"]
     factor = pc.if_else(pc.is_in(about["concept_id"], backdrop), BACKDROP, 1.0)
-    return about.set_column(ABOUTNESS.get_field_index("weight"), "weight", pc.multiply(about["weight"], factor))
+    return with_columns(about, weight=pc.multiply(about["weight"], factor))
 
 
 class Attention:

@@ -8,11 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Mask, to_numpy, whole
+from udfs.graph.tables import PREDICATION_EDGES
 from udfs.summary.parameters import SummaryParameters
 from udfs.vocabulary.tables import Group, SemanticType
 
 Histogram = Mapping[int, int]
 """How many there are of each value."""
+DEGREES = pa.schema([("id", pa.string()), ("degree", pa.int64())])
+FREQUENCIES = pa.schema([("citations", pa.int64()), ("statements", pa.int64())])
 
 # For each concept that the summary aims for, the adaptive cut-offs leave this many to choose among.
 CANDIDATE_CONCEPTS = 15
@@ -38,6 +41,27 @@ def is_novel(predications: pa.Table, uninformative_ids: pa.Array, dropped_predic
         pc.equal(subject, object_),
     )
     return ~np.any([to_numpy(fault) for fault in faults], axis=0)
+
+
+def count_degrees(edges: pa.Table) -> pa.Table:
+    """Rows of DEGREES. Two concepts are neighbours once, whatever the predicates and directions between them."""
+    ends = edges["src"], edges["dst"]
+    pairs = pa.table({"lesser": pc.min_element_wise(*ends), "greater": pc.max_element_wise(*ends)})
+    links = pairs.group_by(pairs.column_names).aggregate([])
+    return pa.table(pc.value_counts(pa.concat_arrays(map(whole, links.columns))).flatten(), schema=DEGREES)
+
+
+def among(edges: pa.Table, concepts: pa.ChunkedArray) -> pa.Table:
+    return edges.filter(pc.and_(pc.is_in(edges["src"], concepts), pc.is_in(edges["dst"], concepts)))
+
+
+def count_frequencies(edges: pa.Table) -> pa.Table:
+    return pa.table(pc.value_counts(edges["citations"]).flatten(), schema=FREQUENCIES)
+
+
+def most_cited(edges: pa.Table, min_citations: int, limit: int) -> pa.Table:
+    order = [("citations", "descending"), *((name, "ascending") for name in PREDICATION_EDGES.key)]
+    return edges.filter(pc.field("citations") >= min_citations).sort_by(order)[:limit]
 
 
 def degree_cutoff(degrees: Histogram, parameters: SummaryParameters) -> int:

@@ -1,7 +1,7 @@
 """The paper's two evaluations. Nothing here has a say in the summary."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, parent_rows, to_numpy, whole
-from udfs.graph.occurrences import MESH_PREFIX
+from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.summary.parameters import Method
 from udfs.summary.statements import Concept
 from udfs.summary.themes import Clustering, Theme
 
 Heading = tuple[str, str]
 """Its id and its name."""
+HEADINGS = pa.schema([("theme", pa.int64()), ("id", pa.string()), ("name", pa.string()), ("citations", pa.int64())])
 DECIMALS = 4
 
 
@@ -56,15 +57,22 @@ def compare_with_baseline(themes: Sequence[Theme], clustering: Clustering | None
     return {name: mean_validity(themes)._asdict() for name, themes in found.items()}
 
 
-def count_major_headings(mesh: pa.ChunkedArray, pmid: Ints, wanted: Iterable[Ints]) -> list[Counter[Heading]]:
-    """For each set of PMIDs, how many of them in this batch have each major heading."""
+def major_headings(mesh: pa.ChunkedArray, pmid: Ints, themes: Sequence[Ints]) -> pa.Table:
+    """A row of HEADINGS for each major heading of each theme's citations in this batch. A theme is its PMIDs."""
     headings = whole(mesh).flatten()
     major = to_numpy(pc.and_kleene(headings.field("major"), headings.field("ui").is_valid()).fill_null(False))
     owner, headings = pmid[parent_rows(mesh)[major]], headings.filter(major)
-    return [
-        Counter((MESH_PREFIX + row["ui"], row["name"]) for row in headings.filter(np.isin(owner, pmids)).to_pylist())
-        for pmids in wanted
-    ]
+    theme, place = np.nonzero([np.isin(owner, pmids) for pmids in themes])
+    ids = pc.binary_join_element_wise(MESH_PREFIX, headings.field("ui").take(place), "")
+    return pa.table([theme, ids, headings.field("name").take(place), np.ones_like(theme)], schema=HEADINGS)
+
+
+def headings_by_theme(summed: pa.Table, themes: Sequence[Ints]) -> list[Counter[Heading]]:
+    """An indexed citation has about three. Fewer than one each means that most await indexing, and gives none."""
+    counts = [Counter[Heading]() for _ in themes]
+    for row in summed.to_pylist():
+        counts[row["theme"]][row["id"], row["name"]] = row["citations"]
+    return [found if found.total() >= len(pmids) else Counter() for found, pmids in zip(counts, themes, strict=True)]
 
 
 def mesh_agreement(

@@ -1,24 +1,24 @@
 """Co-occurrence in two passes: one counts the concepts, and one counts their pairs."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
+from sparkjobs.jobs.graph.sums import aggregate, aggregated, count_runs, in_runs
 from sparkjobs.runtime.context import Context
-from sparkjobs.spark.tasks import collect_frame, gather_partitions
+from sparkjobs.spark.tasks import gather_partitions
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import write_part
-from sparkjobs.store.scan import Batch, Scan, partitions_for
-from udfs.graph.cooccurrence import PARCELS, Margins, merge_pairs, pack_pairs
-from udfs.graph.occurrences import KINDS, TALLY, Occurrences, heading_occurrences, mention_occurrences, tally
+from sparkjobs.store.scan import Batch, Scan
+from udfs.graph.cooccurrence import DATED_PAIRS, PARCELS, Margins, dated_pairs, merge_pairs, pack_pairs
+from udfs.graph.occurrences import TALLY, TALLY_SUMS, Occurrences, heading_occurrences, mention_occurrences, tally
 from udfs.graph.tables import COOCCURRENCE_EDGES
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
 
-SHARDS_PER_MERGE = 4  # some 200 MB of pairs in a merging task
-BUCKETS_PER_MERGE = 8  # Spark hashes buckets to tasks, and several to each even that out
+BUCKETS_PER_MERGE = 32  # Spark hashes buckets to tasks, and many to each even that out
 CITATION_COLUMNS = ["year", "mesh.list.element.ui", "mesh.list.element.name"]
 OCCURRING = pa.schema([("pmid", pa.int64()), ("id", pa.string())])
 
@@ -38,26 +38,26 @@ class Corpus:
     def count_concepts(self) -> pa.Table:
         """The sum of every batch's TALLY, which is of a vocabulary's size."""
         tallies = self.scan.map(lambda batch: tally(_occurrences(batch)), TALLY)
-        if len(tallies.tasks) <= 1:
-            return tallies.collect()
-        sums = [F.sum(column).alias(column) for column in (*KINDS, "citations")]
-        return collect_frame(tallies.frame().groupBy("id").agg(F.min("name").alias("name"), *sums), TALLY)
+        return aggregate(in_runs(tallies, partial(aggregated, how=TALLY_SUMS)), TALLY, TALLY_SUMS)
 
     def write_edges(self, margins: Margins, min_citations: int) -> Dataset:
-        """Each merging task writes its own edges, so they never pass through the JVM."""
+        """As many tasks merge as pack. Each writes its own edges, so those never pass through the JVM."""
         root = self.context.store.root
-        merges = max(2, partitions_for([shard for shard, _ in self.scan.tasks]) // SHARDS_PER_MERGE)
 
-        def pack(batch: Batch) -> pa.Table:
-            return pack_pairs(_occurrences(batch), batch[CITATIONS]["year"], margins, merges * BUCKETS_PER_MERGE)
+        def pairs(batch: Batch) -> pa.Table:
+            return dated_pairs(_occurrences(batch), batch[CITATIONS]["year"], margins)
 
-        def merge(parcels: pa.Table) -> Part:
-            return write_part(root, COOCCURRENCE_EDGES.name, merge_pairs(parcels, margins, min_citations))
+        def merge(parcels: pa.Table) -> list[Part]:
+            merged = merge_pairs(parcels, margins, min_citations)
+            return [write_part(root, COOCCURRENCE_EDGES.name, edges) for edges in merged]
 
-        parcels = self.scan.map(pack, PARCELS)
-        if len(parcels.tasks) <= 1:
-            return Dataset(parts=[merge(parcels.collect())])
-        return Dataset(parts=gather_partitions(parcels.frame().repartition(merges, "bucket"), merge))
+        dated = self.scan.map(pairs, DATED_PAIRS)
+        runs = count_runs(dated)
+        parcels = in_runs(dated, partial(pack_pairs, margins=margins, buckets=runs * BUCKETS_PER_MERGE), PARCELS)
+        if runs <= 1:
+            return Dataset(parts=merge(parcels.collect()))
+        written = gather_partitions(parcels.frame().repartition(runs, "bucket"), merge)
+        return Dataset(parts=[part for parts in written for part in parts])
 
     def occurring(self) -> DataFrame:
         """A row of `pmid` and `id` for each heading and mention."""

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from sparkjobs.jobs.graph.centrality import measure
 from sparkjobs.jobs.graph.cooccurrence import Corpus
 from sparkjobs.jobs.graph.predications import predication_edges
 from sparkjobs.jobs.graph.settings import EdgeKind, GraphParameters
+from sparkjobs.jobs.graph.sums import aggregate, aggregated, in_runs
 from sparkjobs.runtime import evidence
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.refresh import write_dataset
@@ -24,9 +24,9 @@ from sparkjobs.store.store import Store
 from udfs.graph.cooccurrence import Margins
 from udfs.graph.occurrences import KINDS
 from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
-from udfs.graph.vertices import COUNTED, NEIGHBOURS, NUMBERED, count_neighbours, describe_vertices, number_edges
+from udfs.graph.vertices import COUNTED, ENDS, LINKS, NEIGHBOURS, count_neighbours, describe_vertices, number_links
 from udfs.imports.sources import NATIVE, Source
-from udfs.schema import Table
+from udfs.schema import Table, with_columns
 from udfs.vocabulary.tables import CONCEPTS
 
 
@@ -38,11 +38,11 @@ def build(context: Context) -> dict[Table, Rows | Dataset]:
     store, parameters = context.store, stored_parameters(context.store)
     context.session.graphframes = True
     sources = evidence.chosen_sources(store, parameters.sources)
-    triples = predication_edges(context, context.whole_store(), sources)
     corpus = Corpus.of(context, mentions=NATIVE in sources)
 
     tally = corpus.count_concepts()
     cooccurrences = corpus.write_edges(Margins.of(tally), parameters.min_citations)
+    triples = predication_edges(context, context.whole_store(), sources)
     predications = write_dataset(store.root, PREDICATION_EDGES, triples, recipe="")
 
     vertices = describe_vertices(
@@ -52,10 +52,10 @@ def build(context: Context) -> dict[Table, Rows | Dataset]:
         store.read(CONCEPTS, ["id", "drug", "merged_ids"]),
     )
     ids = vertices["id"].combine_chunks()
-    edges = _numbered_edges(context, ids, cooccurrences, predications, parameters.centrality_edges)
-    columns = _cooccurrence_degrees(context, ids, cooccurrences) | measure(len(ids), edges, parameters)
+    links = _links(context, ids, cooccurrences, predications, parameters.centrality_edges)
+    columns = _cooccurrence_degrees(context, ids, cooccurrences) | measure(len(ids), links, parameters)
     return {
-        VERTICES: VERTICES.from_columns(**dict(zip(vertices.column_names, vertices.columns, strict=True)), **columns),
+        VERTICES: with_columns(vertices, **columns),
         COOCCURRENCE_EDGES: cooccurrences,
         PREDICATION_EDGES: predications,
     }
@@ -75,28 +75,31 @@ def _imported_citations(context: Context, corpus: Corpus, sources: Sequence[Sour
     return collect_frame(counts, COUNTED)
 
 
-def _numbered_edges(
+def _links(
     context: Context, ids: pa.Array, cooccurrences: Dataset, predications: Dataset, kinds: Sequence[EdgeKind]
-) -> DataFrame:
-    root = context.store.root
+) -> Distributed:
+    root, columns = context.store.root, [*ENDS, "citations"]
 
     def read(part: Part) -> pa.Table:
-        edges = read_part(root, part, ["kind", *NUMBERED.names])
-        return number_edges(edges.filter(pc.field("kind").isin(kinds)) if "kind" in edges.column_names else edges, ids)
+        if part in predications.parts:
+            return number_links(read_part(root, part, columns, PREDICATION_EDGES), ids)
+        edges = read_part(root, part, ["kind", *columns], COOCCURRENCE_EDGES)
+        return number_links(edges.filter(pc.field("kind").isin(kinds)), ids)
 
     parts = [
         *(predications.parts if "predication" in kinds else ()),
         *(cooccurrences.parts if set(KINDS).intersection(kinds) else ()),
     ]
-    return Distributed(context.session, parts, read, NUMBERED).frame()
+    return Distributed(context.session, parts, read, LINKS)
 
 
 def _cooccurrence_degrees(context: Context, ids: pa.Array, cooccurrences: Dataset) -> dict[str, np.ndarray]:
-    read = partial(read_part, context.store.root, columns=["kind", "src", "dst"])
+    read = partial(read_part, context.store.root, columns=["kind", *ENDS], table=COOCCURRENCE_EDGES)
     counts = Distributed(
         context.session, cooccurrences.parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS
     )
-    summed = collect_frame(counts.frame().groupBy("kind", "id").agg(F.sum("degree").alias("degree")), NEIGHBOURS)
+    sums = {"degree": "sum"}
+    summed = aggregate(in_runs(counts, partial(aggregated, how=sums)), NEIGHBOURS, sums)
     degrees = np.zeros((len(KINDS), len(ids)), np.int64)
     degrees[summed["kind"].to_numpy(), summed["id"].to_numpy()] = summed["degree"].to_numpy()
     return {f"{kind}_degree": degree for kind, degree in zip(KINDS, degrees, strict=True)}

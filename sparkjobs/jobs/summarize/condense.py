@@ -1,32 +1,47 @@
-"""The topic's graph, cut down in Spark until what is left fits on the driver."""
+"""The topic's graph, cut down where its partitions lie until what is left fits on the driver."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from graphframes import GraphFrame
-from pyspark.sql import DataFrame, Row
-from pyspark.sql import functions as F
 
-from sparkjobs.jobs.graph.predications import links, predication_edges
+from sparkjobs.jobs.graph.predications import predication_edges
+from sparkjobs.jobs.graph.sums import Partitioned, aggregate, each_partition, on_driver
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.graphframes import graph_frame
+from sparkjobs.spark.rows import as_frame
+from sparkjobs.spark.session import Session
 from sparkjobs.spark.tasks import frame_of
 from sparkjobs.store.scan import Topic
+from udfs.graph.tables import PREDICATION_EDGES
 from udfs.graph.vertices import look_up
 from udfs.imports.sources import Source
-from udfs.summary.cutoffs import degree_cutoff, frequency_cutoff, is_novel, uninformative
+from udfs.summary.cutoffs import (
+    DEGREES,
+    FREQUENCIES,
+    Histogram,
+    among,
+    count_degrees,
+    count_frequencies,
+    degree_cutoff,
+    frequency_cutoff,
+    is_novel,
+    most_cited,
+    uninformative,
+)
 from udfs.summary.metapredications import Metapredications
 from udfs.summary.parameters import SummaryParameters
 from udfs.summary.statements import Concept, Statement
+from udfs.vocabulary.tables import Group
 
 MAX_CANDIDATES = 3_000
 SAMPLE_PMIDS = 200
-DEGREES = pa.schema([("id", pa.string()), ("degree", pa.int64())])
 
 
 class Cutoffs(NamedTuple):
@@ -42,11 +57,16 @@ class Cutoffs(NamedTuple):
 
 @dataclass(frozen=True)
 class Condensed:
-    graph: GraphFrame
+    vertices: pa.Table
+    edges: Partitioned
     """Every predication of the topic that passes the novelty filter."""
     concepts: dict[str, Concept]
     statements: list[Statement]
     cutoffs: Cutoffs
+
+    def graph(self, session: Session) -> GraphFrame:
+        edges = as_frame(session, self.edges, PREDICATION_EDGES.schema)
+        return graph_frame(frame_of(session, self.vertices), edges)
 
 
 def condense(
@@ -58,58 +78,62 @@ def condense(
     parameters: SummaryParameters,
 ) -> Condensed:
     novel = partial(is_novel, uninformative_ids=uninformative(described), dropped_predicates=metapredications.dropped)
-    edges = predication_edges(context, topic, sources, SAMPLE_PMIDS, novel).where(F.col("citations") > 0).persist()
-    try:
-        simple = graph_frame(edges.select(F.explode(F.array("src", "dst")).alias("id")).distinct(), links(edges))
-        degrees = dict(sorted(map(tuple, simple.degrees.collect())))
-        min_degree = degree_cutoff(Counter(degrees.values()), parameters)
-        central = [concept for concept, degree in degrees.items() if degree >= min_degree]
-        among = edges if len(central) == len(degrees) else _among(edges, central)
-        frequencies = dict(map(tuple, among.groupBy("citations").count().collect()))
+    edges = predication_edges(context, topic, sources, SAMPLE_PMIDS, novel)
+    with _asserted(edges) as edges:
+        degrees = aggregate(each_partition(edges, count_degrees, DEGREES), DEGREES, {"degree": "sum"})
+        vertices = _describe(degrees.sort_by("id"), described)
+        min_degree = degree_cutoff(Counter(vertices["degree"].to_pylist()), parameters)
+        central = vertices.filter(pc.field("degree") >= min_degree)
+        frequencies = _frequencies(edges, central["id"])
         min_citations = frequency_cutoff(frequencies, parameters)
-        frequent = among.where(F.col("citations") >= min_citations)
-        rows = frequent.orderBy(F.desc("citations"), "src", "predicate", "dst").limit(MAX_CANDIDATES).collect()
-    finally:
-        edges.unpersist()
+        candidates = _candidates(edges, central["id"], min_citations)
 
-    vertices = _describe(pa.table([list(degrees), list(degrees.values())], schema=DEGREES), described)
-    kept = vertices.filter(pc.field("degree") >= min_degree).select(Concept._fields)
-    concepts = {row["id"]: Concept(**row) for row in kept.to_pylist()}
+    concepts = {row["id"]: Concept(**row) for row in central.select(Concept._fields).to_pylist()}
     cutoffs = Cutoffs(
-        concepts=len(degrees),
+        concepts=len(vertices),
         min_degree=min_degree,
         central_concepts=len(central),
         central_statements=sum(frequencies.values()),
         min_citations=min_citations,
         frequent_statements=sum(count for citations, count in frequencies.items() if citations >= min_citations),
     )
-    statements = [_statement(row, concepts, metapredications) for row in rows]
-    return Condensed(graph_frame(frame_of(context.session, vertices), edges), concepts, statements, cutoffs)
+    statements = [_statement(edge, concepts, metapredications) for edge in candidates.to_pylist()]
+    return Condensed(vertices, edges, concepts, statements, cutoffs)
 
 
-def _among(edges: DataFrame, concepts: list[str]) -> DataFrame:
-    # One string, since each of many literals would be a call to the JVM. No id holds a line break.
-    ids = edges.sparkSession.range(1).select(F.explode(F.split(F.lit("\n".join(concepts)), "\n")).alias("id"))
-    for end in "src", "dst":
-        edges = edges.join(F.broadcast(ids.toDF(end)), end, "left_semi")
-    return edges
+@contextmanager
+def _asserted(edges: Partitioned) -> Iterator[Partitioned]:
+    """The edges that are not only denied, kept at hand for several passes."""
+    if isinstance(edges, pa.Table):
+        yield edges.filter(pc.field("citations") > 0)
+        return
+    edges = edges.where("citations > 0").persist()
+    try:
+        yield edges
+    finally:
+        edges.unpersist()
+
+
+def _frequencies(edges: Partitioned, concepts: pa.ChunkedArray) -> Histogram:
+    counts = each_partition(edges, lambda rows: count_frequencies(among(rows, concepts)), FREQUENCIES)
+    return dict(zip(*aggregate(counts, FREQUENCIES, {"statements": "sum"}).to_pydict().values(), strict=True))
+
+
+def _candidates(edges: Partitioned, concepts: pa.ChunkedArray, min_citations: int) -> pa.Table:
+    def best(rows: pa.Table) -> pa.Table:
+        return most_cited(among(rows, concepts), min_citations, MAX_CANDIDATES)
+
+    return best(on_driver(each_partition(edges, best, PREDICATION_EDGES.schema), PREDICATION_EDGES.schema))
 
 
 def _describe(degrees: pa.Table, described: pa.Table) -> pa.Table:
     ids = degrees["id"]
-    name, group = (look_up(ids, described, column) for column in ("name", "group"))
-    return degrees.add_column(1, "name", pc.coalesce(name, ids)).add_column(2, "group", group.fill_null("concept"))
+    name, group = look_up(ids, described, "name"), look_up(ids, described, "group").fill_null(Group.CONCEPT.value)
+    return degrees.add_column(1, "name", pc.coalesce(name, ids)).add_column(2, "group", group)
 
 
-def _statement(edge: Row, concepts: dict[str, Concept], metapredications: Metapredications) -> Statement:
-    label = metapredications.label(concepts[edge.src].group, edge.predicate, concepts[edge.dst].group)
-    return Statement(
-        edge.src,
-        edge.predicate,
-        edge.dst,
-        label,
-        edge.citations,
-        tuple(edge.sample_pmids),
-        edge.first_year,
-        edge.last_year,
-    )
+def _statement(edge: dict[str, Any], concepts: dict[str, Concept], metapredications: Metapredications) -> Statement:
+    src, predicate, dst = (edge[name] for name in PREDICATION_EDGES.key)
+    label = metapredications.label(concepts[src].group, predicate, concepts[dst].group)
+    pmids = tuple(edge["sample_pmids"])
+    return Statement(src, predicate, dst, label, edge["citations"], pmids, edge["first_year"], edge["last_year"])

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from sparkjobs.jobs.summarize.condense import MAX_CANDIDATES, Condensed, condense
 from sparkjobs.jobs.summarize.report import quotations_that_fit, render
-from sparkjobs.jobs.summarize.rereading import read_aboutness, read_citations, read_support
+from sparkjobs.jobs.summarize.rereading import read_aboutness, read_major_headings, read_references, read_support
 from sparkjobs.jobs.summarize.settings import Settings
 from sparkjobs.runtime import evidence
 from sparkjobs.runtime.context import Context
@@ -17,6 +17,7 @@ from sparkjobs.store.location import Location
 from udfs.graph.vertices import look_up
 from udfs.imports.sources import NATIVE, Source
 from udfs.mentions.tables import MENTIONS
+from udfs.schema import with_columns
 from udfs.summary.attention import ABOUTNESS, discount
 from udfs.summary.cutoffs import uninformative
 from udfs.summary.focus import attend, focus, with_context
@@ -58,12 +59,13 @@ def run(context: Context, settings: Settings) -> Result:
         if attention:
             themes = [with_context(theme, attention) for theme in themes]
     with context.step("Gathering the evidence"):
-        chosen = {statement for theme in themes for statement in theme.statements}
+        chosen = sorted({statement for theme in themes for statement in theme.statements})
         quotations = quotations_that_fit(sum(len(theme.statements) for theme in themes))
         support = read_support(context, topic, sources, chosen, quotations) if chosen else {}
         summary = Summary.of(themes, condensed.concepts, support)
         quoted = {quotation.pmid for sides in support.values() for side in sides for quotation in side.quotations}
-        references, headings = read_citations(context, topic, quoted, [theme.pmids for theme in summary.themes])
+        references = read_references(context, topic, quoted)
+        headings = read_major_headings(context, topic, [theme.pmids for theme in summary.themes])
 
     _warn(context, settings, condensed, clustering, summary)
     agreement, by_theme = mesh_agreement(
@@ -86,7 +88,7 @@ def run(context: Context, settings: Settings) -> Result:
         text="\n".join(f"{theme.number:>3}. {theme.title}" for theme in summary.themes),
         report=render(context, settings, topic, summary, clustering, tables[THEMES], references, used, quality),
         files={GRAPHML: summary.graphml()},
-        graph=condensed.graph,
+        graph=condensed.graph(context.session) if context.session.running else None,
     )
 
 
@@ -104,7 +106,7 @@ def _described(context: Context, sources: Sequence[Source]) -> pa.Table:
     described = evidence.describe_concepts(context, sources)
     heading = look_up(described["id"], context.store.read(CONCEPTS, ["id", "heading"]), "heading")
     name = pc.if_else(pc.equal(described["group"], "gene"), pc.coalesce(heading, described["name"]), described["name"])
-    return described.set_column(described.schema.get_field_index("name"), "name", name)
+    return with_columns(described, name=name)
 
 
 def _merged_ids(context: Context, summary: Summary) -> dict[str, list[str]]:

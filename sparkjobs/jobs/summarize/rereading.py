@@ -2,27 +2,28 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import functions as F
 
-from sparkjobs.runtime import evidence
+from sparkjobs.jobs.graph.predications import Reduction, reduce_predications
+from sparkjobs.jobs.graph.sums import aggregate, aggregated, in_runs, on_driver
 from sparkjobs.runtime.context import Context
-from sparkjobs.store.scan import Batch, Topic
-from udfs.arrays import Ints, Mask, to_numpy
+from sparkjobs.store.scan import Batch, Reads, Scan, Topic
+from udfs.arrays import Ints, to_numpy
 from udfs.imports.sources import Source
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
+from udfs.summary import testimony
 from udfs.summary.attention import ABOUTNESS, aboutness
-from udfs.summary.quality import Heading, count_major_headings
-from udfs.summary.statements import Quotation, Statement, Support, Testimony
+from udfs.summary.quality import HEADINGS, Heading, headings_by_theme, major_headings
+from udfs.summary.statements import Statement, Support
 
-TRIPLE = ("subject_id", "predicate", "object_id")
-COMFORTABLE_CHARACTERS = 220
-MAX_SENTENCE_CHARACTERS = 1_000
-REFERENCE_COLUMNS = ["title", "journal_abbreviation", "year"]
+LOOK_UP_EFFORT = 0.1
+REFERENCES = CITATIONS.select(["pmid", "title", "journal_abbreviation", "year"])
 HEADING_COLUMNS = [f"mesh.list.element.{field}" for field in ("ui", "name", "major")]
 
 
@@ -34,72 +35,44 @@ def read_aboutness(context: Context, topic: Topic, statements: Iterable[Statemen
         sampled = mentions.filter(np.isin(batch.pmid, wanted)[to_numpy(mentions["row"])])
         return aboutness(sampled, batch.pmid, to_numpy(pc.utf8_length(batch[CITATIONS]["title"]).fill_null(0)))
 
-    return context.scan({MENTIONS: ["concept_id", "start"], CITATIONS: ["title"]}, topic).map(read, ABOUTNESS).collect()
+    scan = _scan_for(context, {MENTIONS: ["concept_id", "start"], CITATIONS: ["title"]}, topic, wanted)
+    return scan.map(read, ABOUTNESS).collect()
 
 
 def read_support(
-    context: Context, topic: Topic, sources: Sequence[Source], statements: Collection[Statement], quotations: int
+    context: Context, topic: Topic, sources: Sequence[Source], statements: Sequence[Statement], quotations: int
 ) -> dict[Statement, Support]:
-    """Every citation for and against each statement, and sentences from a few: short and recent ones first."""
-    wanted = pa.array(["\t".join(statement.triple) for statement in statements], pa.string())
-
-    def is_wanted(rows: pa.Table) -> Mask:
-        return to_numpy(
-            pc.is_in(pc.binary_join_element_wise(*(rows[n].cast(pa.string()) for n in TRIPLE), "\t"), wanted)
-        )
-
-    columns = ["pmid", *TRIPLE, "negated", "sentence", "subject_text", "object_text"]
-    predications = evidence.predications(context, topic, sources, columns, is_wanted)
-    length = F.coalesce(F.length("sentence"), F.lit(np.iinfo(np.int32).max))
-    quotation = F.struct(
-        F.ceil(length / COMFORTABLE_CHARACTERS).alias("effort"),
-        (-F.col("pmid")).alias("age"),
-        "pmid",
-        F.substring("sentence", 1, MAX_SENTENCE_CHARACTERS).alias("sentence"),
-        "subject_text",
-        "object_text",
+    keys = testimony.triple_keys(statements)
+    reduction = Reduction(
+        testimony.PREDICATION_COLUMNS,
+        partial(testimony.witnesses, keys=keys),
+        partial(testimony.best_witnesses, quotations=quotations),
+        testimony.WITNESSES,
+        key=["statement"],
     )
-    rows = (
-        predications.groupBy(*TRIPLE, "negated", "pmid")
-        .agg(F.min(quotation).alias("quotation"))
-        .groupBy(*TRIPLE, "negated")
-        .agg(
-            F.sort_array(F.collect_list("pmid")).alias("pmids"),
-            F.slice(F.sort_array(F.collect_list("quotation")), 1, quotations).alias("quotations"),
-        )
-        .collect()
-    )
-    found = {
-        (Statement(*row[: len(TRIPLE)]), row.negated): Testimony(
-            np.array(row.pmids, np.int64),
-            [Quotation(q.pmid, q.sentence, (q.subject_text, q.object_text)) for q in row.quotations],
-        )
-        for row in rows
-    }
-    nobody = Testimony(np.array([], np.int64), [])
-    return {
-        statement: Support(found[statement, False], found.get((statement, True), nobody)) for statement in statements
-    }
+    best = reduce_predications(context, topic, sources, reduction, partial(testimony.bears_on, keys=keys))
+    return testimony.support_of(statements, on_driver(best, reduction.schema), quotations)
 
 
-def read_citations(
-    context: Context, topic: Topic, quoted: Collection[int], themes: Sequence[Ints]
-) -> tuple[dict[int, list[object]], list[Counter[Heading]]]:
-    """The title, journal and year of those that are quoted; and the major headings of each theme's citations."""
-    wanted = np.array(sorted(quoted), np.int64)
+def read_references(context: Context, topic: Topic, pmids: Collection[int]) -> dict[int, list[object]]:
+    """The title, journal and year of each."""
+    wanted = np.array(sorted(pmids), np.int64)
+    scan = _scan_for(context, {CITATIONS: REFERENCES.names}, topic, wanted)
+    rows = scan.map(lambda batch: batch[CITATIONS].filter(np.isin(batch.pmid, wanted)), REFERENCES.schema).collect()
+    return {row.pop("pmid"): list(row.values()) for row in rows.to_pylist()}
 
-    def read(batch: Batch) -> tuple[pa.Table, list[Counter[Heading]]]:
-        citations = batch[CITATIONS]
-        references = citations.select(["pmid", *REFERENCE_COLUMNS]).filter(np.isin(batch.pmid, wanted))
-        return references, count_major_headings(citations["mesh"], batch.pmid, themes)
 
-    references: dict[int, list[object]] = {}
-    headings = [Counter[Heading]() for _ in themes]
-    for rows, counts in context.scan({CITATIONS: ["pmid", *REFERENCE_COLUMNS, *HEADING_COLUMNS]}, topic).gather(read):
-        references |= {row.pop("pmid"): list(row.values()) for row in rows.to_pylist()}
-        for total, count in zip(headings, counts, strict=True):
-            total.update(count)
-    # An indexed citation has about three. Fewer than one each means that most await indexing.
-    return references, [
-        total if total.total() >= len(pmids) else Counter() for total, pmids in zip(headings, themes, strict=True)
-    ]
+def read_major_headings(context: Context, topic: Topic, themes: Sequence[Ints]) -> list[Counter[Heading]]:
+    """For each theme, given as its PMIDs, how many of its citations have each major heading."""
+    if not themes:
+        return []
+    scan, sums = context.scan({CITATIONS: HEADING_COLUMNS}, topic), {"citations": "sum"}
+    rows = scan.map(lambda batch: major_headings(batch[CITATIONS]["mesh"], batch.pmid, themes), HEADINGS)
+    summed = in_runs(rows, partial(aggregated, how=sums))
+    return headings_by_theme(aggregate(summed, HEADINGS, sums), themes)
+
+
+def _scan_for(context: Context, reads: Reads, topic: Topic, sorted_pmids: Ints) -> Scan:
+    """Of the topic's shards, those that may hold any of these PMIDs."""
+    scan = context.scan(reads, topic, LOOK_UP_EFFORT)
+    return replace(scan, tasks=[task for task in scan.tasks if task[0].may_hold(sorted_pmids)])

@@ -1,0 +1,32 @@
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from udfs.graph.triples import citation_edges, sum_edges
+
+SAMPLES = 2
+SCHEMA = pa.schema(
+    [("pmid", pa.int64()), ("year", pa.int32()), ("negated", pa.bool_())]
+    + [(name, pa.string()) for name in ("subject_id", "predicate", "object_id")]
+)
+triples = st.tuples(st.sampled_from("ab"), st.sampled_from(["TREATS", "CAUSES"]), st.just("b"))
+citations = st.tuples(st.none() | st.integers(1900, 2030), st.lists(st.tuples(st.booleans(), triples), max_size=5))
+
+
+def brute_force(rows):
+    for triple in sorted({row[3:] for row in rows}):
+        asserting, denying = ({row[:2] for row in rows if row[2:] == (negated, *triple)} for negated in (False, True))
+        years = [year for _, year in asserting if year]
+        highest = sorted((pmid for pmid, _ in asserting), reverse=True)[:SAMPLES]
+        yield *triple, len(asserting), len(denying), min(years, default=None), max(years, default=None), highest
+
+
+@given(st.lists(citations, max_size=8), st.integers(1, 3))
+def test_edges_equal_a_brute_force_count_however_the_citations_are_batched(corpus, batches):
+    rows = [(pmid, year, negated, *triple) for pmid, (year, said) in enumerate(corpus) for negated, triple in said]
+    sums = []
+    for number in range(batches):
+        batch = [dict(zip(SCHEMA.names, row, strict=True)) for row in rows if row[0] % batches == number]
+        sums.append(sum_edges(citation_edges(pa.Table.from_pylist(batch, SCHEMA)), SAMPLES))
+    edges = sum_edges(pa.concat_tables(sums), SAMPLES)
+    assert [tuple(edge.values()) for edge in edges.to_pylist()] == list(brute_force(rows))
