@@ -1,87 +1,89 @@
-"""Times every job through the command line, with peak memory: python -m benchmarks.scale CITATIONS [options].
+"""Times every job on a store that is built from nothing: python -m benchmarks.scale CITATIONS [options].
 
-The store is built from nothing. Then come the five questions, on a topic of 20,000 citations, and one update
-of 20,000 records through to scores, edges and exports.
+First comes the nightly run, from XML to scores and edges. Then the questions, on a topic of 20,000 citations from
+all over the store, and last an update of 20,000 records through to scores, edges and exports.
 """
 
 import argparse
 import shutil
-import subprocess
-import sys
-import time
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import psutil
 
 from benchmarks import corpus
+from benchmarks.runners import PROCESSES, Api, CommandLine
+from sparkjobs.jobs.ingest import sources
+from sparkjobs.store.location import Location
+from sparkjobs.store.store import Store
 
 TOPIC_CITATIONS = UPDATE_RECORDS = 20_000
-SAMPLE_SECONDS = 0.25
-MEGABYTE = 1 << 20
+MEGABYTE = 10**6
+MODEL = "bench"
 MODEL_QUERY = "Neoplasms/drug therapy[mh]"
+PUBTATOR_ROW = "{}\ttreat\tChemical|MESH:D008687\tDisease|MESH:D003924\n"
 
 
 class Bench:
-    def __init__(self, folder: Path, cores: int) -> None:
-        self.folder, self.cores = folder, cores
+    def __init__(self, folder: Path, citations: int, api: bool) -> None:
+        self.folder, self.citations = folder, citations
+        self.run = Api() if api else CommandLine(folder / "log.txt")
 
-    def time(self, label: str, *arguments: object) -> float:
-        command = [sys.executable, "-m", "citemill", *map(str, arguments), "--store", "store"]
-        peaks: Counter[str] = Counter()
-        began = time.perf_counter()
-        with (self.folder / "log.txt").open("a") as log:
-            process = psutil.Popen(command, cwd=self.folder, stdout=log, stderr=log, preexec_fn=self._confine)
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    peaks |= _resident(process)
-                with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                    process.wait(SAMPLE_SECONDS)
-        seconds = time.perf_counter() - began
-        if process.returncode:
-            sys.exit(f"{label} failed: see {self.folder / 'log.txt'}")
-        megabytes = " | ".join(f"{peaks[kind] // MEGABYTE:,}" for kind in ("driver", "worker", "jvm"))
-        print(f"| {label} | {seconds:.1f} | {megabytes} |", flush=True)
+    def time(self, job: str, label: str = "", /, **settings: Any) -> float:
+        seconds, peaks = self.run(job, store=self.folder / "store", **settings)
+        megabytes = " | ".join(f"{peaks[kind] // MEGABYTE:,}" if peaks[kind] else "" for kind in PROCESSES)
+        print(f"| {label}{job} | {seconds:.1f} | {megabytes} |", flush=True)
         return seconds
 
-    def _confine(self) -> None:
-        psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[: self.cores])
+    def ask(self, job: str, label: str = "", /, **settings: Any) -> float:
+        return self.time(job, label, out=self.folder / job, **settings)
 
-    def build(self, files: Path, label: str = "") -> float:
-        """The nightly run: XML to scores and edges."""
-        steps = [("ingest", files), ("features",), ("annotate",), ("graph",)]
+    def nightly(self, files: Path, label: str = "") -> float:
+        seconds = self.time("ingest", label, paths=files)
+        seconds += sum(self.time(job, label) for job in ("features", "annotate", "graph"))
         if not (self.folder / "store/models").exists():
-            steps.append(("train", "bench", "--query", MODEL_QUERY))
-        steps.append(("score", "bench", "--out", "scores"))
-        return sum(self.time(label + str(step[0]), *step) for step in steps)
+            self.time("train", name=MODEL, query=MODEL_QUERY)  # once, and not every night
+        return seconds + self.ask("score", label, name=MODEL)
 
-    def ask(self, citations: int) -> None:
-        pmids = Random(0).sample(range(1, citations + 1), min(TOPIC_CITATIONS, citations))
-        (self.folder / "topic.txt").write_text("\n".join(map(str, pmids)))
-        (self.folder / "paper.txt").write_text("\n".join(map(str, pmids[:1])))
-        topic = "--pmids", "topic.txt"
-        self.time("select, by query", "select", "--query", "insulin[tiab] AND Rats[mh]", "--out", "select")
-        self.time("summarize", "summarize", *topic, "--out", "summary")
-        self.time("synonyms", "synonyms", *topic, "--out", "synonyms")
-        self.time("terms", "terms", "cancer", *topic, "--out", "terms")
-        self.time("related, one paper", "related", "--pmids", "paper.txt", "--out", "related")
-        self.time("status", "status")
+    def questions(self) -> None:
+        pmids = Random(0).sample(range(1, self.citations + 1), min(TOPIC_CITATIONS, self.citations))
+        topic, paper = self.folder / "topic.txt", self.folder / "paper.txt"
+        topic.write_text("\n".join(map(str, pmids)))
+        paper.write_text(str(pmids[0]))
+        self.ask("select", query="insulin[tiab] AND Rats[mh]")
+        self.ask("summarize", pmids=topic)
+        self.ask("synonyms", pmids=topic)
+        self.ask("terms", term="cancer", pmids=topic)
+        self.ask("related", pmids=paper)
+        self.ask("matches", pmids=topic)
+        self.ask("review", name=MODEL)
+        self.ask("explain", name=MODEL, pmids=pmids[0])
+        self.time("status")
 
-    def update(self, citations: int) -> float:
+    def update(self) -> float:
         """Half of the records revise citations from all over the store, and half are new."""
-        revised = Random(1).sample(range(1, citations + 1), min(UPDATE_RECORDS // 2, citations))
-        pmids = [*sorted(revised), *range(citations + 1, citations + 1 + UPDATE_RECORDS // 2)]
-        seconds = self.build(corpus.write_file(self.folder / "update", 9999, pmids), "update: ")
-        return seconds + self.time("update: export", "export", "citations", "--since", 2, "--out", "changed")
+        half = min(UPDATE_RECORDS // 2, self.citations // 2)
+        revised = Random(1).sample(range(1, self.citations + 1), half)
+        pmids = [*sorted(revised), *range(self.citations + 1, self.citations + 1 + half)]
+        seconds = self.nightly(corpus.write_file(self.folder / "update", 9999, pmids), "update: ")
+        return seconds + sum(self.ask("export", "update: ", table=name, since=2) for name in ("citations", "mentions"))
 
+    def import_relations(self) -> None:
+        relations = self.folder / "relation2pubtator3"
+        relations.write_text("".join(map(PUBTATOR_ROW.format, range(1, self.citations + 1))))
+        self.time("import-predications", paths=relations)
 
-def _resident(driver: psutil.Process) -> Counter[str]:
-    sizes = Counter(driver=driver.memory_info().rss)
-    for child in driver.children(recursive=True):
-        sizes |= Counter({"jvm" if child.name() == "java" else "worker": child.memory_info().rss})
-    return sizes
+    def sizes(self) -> str:
+        store = Store(Location.of(self.folder / "store"))
+        sizes: Counter[str] = Counter()
+        for path in store.state.paths():
+            sizes[Path(path).parent.name] += (self.folder / "store" / path).stat().st_size
+        sizes["models"] = sum(file.size for file in (store.root / "models").files(recursive=True))
+        each = ", ".join(f"{name} {size / MEGABYTE:,.0f}" for name, size in sizes.most_common())
+        manifest = (store.root / "manifests").files()[-1].size
+        return f"{len(store.state.shards):,} shards, a manifest of {manifest // 1000:,} KB, and in MB: {each}."
 
 
 def main() -> None:
@@ -89,23 +91,27 @@ def main() -> None:
     parser.add_argument("citations", type=int)
     parser.add_argument("--file-records", type=int, default=corpus.FILE_RECORDS)
     parser.add_argument("--cores", type=int, default=psutil.cpu_count())
-    parser.add_argument("--build-only", action="store_true")
+    parser.add_argument("--api", action="store_true", help="call the Python API in one session, and not the command")
+    parser.add_argument("--shard-each-file", action="store_true", help="with --api: as many parts as NLM's files give")
+    parser.add_argument("--nightly-only", action="store_true")
     options = parser.parse_args()
     files = corpus.build(corpus.DEMO_DATA / "large", options.citations, options.file_records)
-    folder = corpus.DEMO_DATA.parent / "scale" / files[0].parent.name
+    folder = corpus.DEMO_DATA.parent.resolve() / "scale" / files[0].parent.name
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
+    psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[: options.cores])
+    if options.shard_each_file:
+        sources.TASK_FILES = 1
 
-    bench = Bench(folder.resolve(), options.cores)
+    bench = Bench(folder, options.citations, options.api)
     print("| Job | Seconds | Driver, MB | Largest Python worker, MB | JVM, MB |\n|---|---|---|---|---|")
-    bench.time("vocabulary", "vocabulary", corpus.DEMO_DATA.resolve() / "vocabulary")
-    notes = [f"XML to scores and edges: {bench.build(files[0].parent.resolve()):.0f} s on {options.cores} cores."]
-    sizes = {table.name: sum(part.stat().st_size for part in table.iterdir()) for table in folder.glob("store/parts/*")}
-    notes.append(f"Input: {sum(file.stat().st_size for file in files) // MEGABYTE:,} MB.")
-    notes.append("Store, MB: " + ", ".join(f"{name} {size // MEGABYTE:,}" for name, size in sorted(sizes.items())))
-    if not options.build_only:
-        bench.ask(options.citations)
-        notes.append(f"The update, in all: {bench.update(options.citations):.0f} s.")
+    bench.time("vocabulary", paths=corpus.DEMO_DATA / "vocabulary")
+    notes = [f"XML to scores and edges: {bench.nightly(files[0].parent):.0f} s on {options.cores} cores."]
+    notes.append(f"{sum(file.stat().st_size for file in files) // MEGABYTE:,} MB of input gave {bench.sizes()}")
+    if not options.nightly_only:
+        bench.questions()
+        notes.append(f"The update, in all: {bench.update():.0f} s.")
+        bench.import_relations()
     print("", *notes, sep="\n")
 
 

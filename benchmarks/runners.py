@@ -1,0 +1,66 @@
+"""Runs a job on a store and times it: as a command, with its peak memory, or as a call of the Python API."""
+
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+import citemill
+from sparkjobs.jobs import job_module
+
+SAMPLE_SECONDS = 0.25
+PROCESSES = "driver", "worker", "jvm"
+
+
+class Timing(NamedTuple):
+    seconds: float
+    peak_bytes: Counter[str]
+    """Of the largest process of each kind."""
+
+
+class CommandLine:
+    def __init__(self, log: Path) -> None:
+        self.log = log
+
+    def __call__(self, job: str, **settings: Any) -> Timing:
+        command = [sys.executable, "-m", "citemill", job]
+        command += [str(settings.pop(name)) for name in job_module(job, "settings").Settings.positional]
+        command += [f"--{name}={value}" for name, value in settings.items()]
+        peaks: Counter[str] = Counter()
+        began = time.perf_counter()
+        with self.log.open("a") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peaks |= _resident(psutil.Process(process.pid))
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(SAMPLE_SECONDS)
+        if process.returncode:
+            sys.exit(f"{job} failed: see {self.log}")
+        return Timing(time.perf_counter() - began, peaks)
+
+
+class Api:
+    """One session for all jobs, started before the first is timed."""
+
+    def __init__(self) -> None:
+        self.spark = citemill.session()
+        self.spark.range(2).mapInArrow(lambda batches: batches, "id long").collect()
+
+    def __call__(self, job: str, **settings: Any) -> Timing:
+        began = time.perf_counter()
+        getattr(citemill, job.replace("-", "_"))(self.spark, **settings)
+        return Timing(time.perf_counter() - began, Counter())
+
+
+def _resident(driver: psutil.Process) -> Counter[str]:
+    sizes = Counter(driver=driver.memory_info().rss)
+    for child in driver.children(recursive=True):
+        # A process that the JVM has just forked shares its memory, under a thread's name.
+        if kind := {"java": "jvm", "pyth": "worker"}.get(child.name()[:4]):
+            sizes |= Counter({kind: child.memory_info().rss})
+    return sizes
