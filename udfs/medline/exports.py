@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from udfs.arrays import group_into_lists, parent_rows, whole
+from udfs.arrays import group_into_lists, parent_rows, to_numpy, whole
 
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 EXPORT_COLUMNS = (
@@ -24,7 +24,7 @@ CSV_COLUMNS = (
     *("retracted", "publication_types", "mesh", "keywords", "abstract"),
 )
 MAX_CELL_CHARACTERS = 32_000  # Excel spills a cell of more than 32,767 into the rows below
-RIS_BATCH = 1_000
+RIS_BATCH = 5_000
 
 _FORMULA = r"^(\s*[-=+@＝＋－＠]|[\t\r])"
 
@@ -48,7 +48,7 @@ def as_ris(chunks: Iterable[pa.Table], notes: Sequence[str] = ()) -> Iterator[by
     """`notes` names other columns of the chunks, which each record has as notes."""
     for chunk in chunks:
         for batch in _with_headings(chunk.select([*EXPORT_COLUMNS, *notes])).to_batches(RIS_BATCH):
-            yield "".join(_ris_record(citation, notes) for citation in batch.to_pylist()).encode()
+            yield "".join(to_numpy(_ris_records(batch, notes))).encode()
 
 
 def _cells(column: pa.Array) -> pa.Array:
@@ -73,7 +73,7 @@ def _readable(citations: pa.Table) -> pa.Table:
     columns = {
         "authors": _regrouped(authors, names),
         "publication_types": _regrouped(types, types.flatten().field("name")),
-        "url": _joined("", PUBMED, citations["pmid"].cast(pa.string()), "/"),
+        "url": _urls(citations["pmid"]),
     }
     return _with_columns(_with_headings(citations), columns)
 
@@ -90,6 +90,10 @@ def _with_headings(citations: pa.Table) -> pa.Table:
     return _with_columns(citations, {"mesh": _regrouped(mesh, _joined("", stars, headings.field("name"), tails))})
 
 
+def _urls(pmids: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return _joined("", PUBMED, pmids.cast(pa.string()), "/")
+
+
 def _joined(separator: str, *parts: Any) -> pa.Array:
     return pc.binary_join_element_wise(*parts, separator, null_handling="skip")
 
@@ -103,46 +107,62 @@ def _with_columns(rows: pa.Table, columns: Mapping[str, pa.Array]) -> pa.Table:
     return pa.table({**dict(zip(rows.column_names, rows.columns, strict=True)), **columns})
 
 
-def _ris_record(citation: Mapping[str, Any], notes: Sequence[str]) -> str:
-    first_page, last_page = _page_range(citation["pages"] or "")
+def _ris_records(citations: pa.RecordBatch, notes: Sequence[str]) -> pa.Array:
+    pages = [_page_range(pages or "") for pages in citations["pages"].to_pylist()]
+    authors, types = citations["authors"], citations["publication_types"]
     fields = [
-        ("TY", "CHAP" if citation["book"] else "JOUR"),
-        ("TI", citation["title"]),
-        *(("AU", _ris_name(author)) for author in citation["authors"] or ()),
-        ("T2", citation["journal"]),
-        ("J2", citation["journal_abbreviation"]),
-        ("PY", citation["year"]),
-        (
-            "DA",
-            citation["month"]
-            and "/".join(f"{citation[part]:02}" for part in ("year", "month", "day") if citation[part]),
-        ),
-        ("VL", citation["volume"]),
-        ("IS", citation["issue"]),
-        ("SP", first_page),
-        ("EP", last_page),
-        ("SN", citation["issn"]),
-        ("DO", citation["doi"]),
-        ("AN", citation["pmid"]),
-        ("C2", citation["pmcid"]),
-        ("DB", "PubMed"),
-        ("UR", f"{PUBMED}{citation['pmid']}/"),
-        ("LA", ", ".join(citation["languages"] or ())),
-        ("M3", "; ".join(kind["name"] for kind in citation["publication_types"] or ())),
-        ("AB", citation["abstract"]),
-        *(("KW", keyword) for keyword in [*citation["mesh"], *(citation["keywords"] or ())]),
-        ("N1", "Retracted" if citation["retracted"] else None),
-        *(("N1", f"{note}: {citation[note]}") for note in notes if citation[note] is not None),
+        ("TY", pc.if_else(citations["book"].fill_null(False), "CHAP", "JOUR")),
+        ("TI", citations["title"]),
+        ("AU", _regrouped(authors, _ris_names(authors.flatten()))),
+        ("T2", citations["journal"]),
+        ("J2", citations["journal_abbreviation"]),
+        ("PY", citations["year"]),
+        ("DA", _ris_date(citations)),
+        ("VL", citations["volume"]),
+        ("IS", citations["issue"]),
+        ("SP", pa.array([first for first, _ in pages])),
+        ("EP", pa.array([last for _, last in pages])),
+        ("SN", citations["issn"]),
+        ("DO", citations["doi"]),
+        ("AN", citations["pmid"]),
+        ("C2", citations["pmcid"]),
+        ("DB", pa.repeat("PubMed", len(citations))),
+        ("UR", _urls(citations["pmid"])),
+        ("LA", pc.binary_join(citations["languages"], ", ")),
+        ("M3", pc.binary_join(_regrouped(types, types.flatten().field("name")), "; ")),
+        ("AB", citations["abstract"]),
+        ("KW", citations["mesh"]),
+        ("KW", citations["keywords"]),
+        ("N1", pc.if_else(citations["retracted"], "Retracted", None)),
+        *(("N1", _ris_notes(note, citations[note])) for note in notes),
     ]
+    return _joined("", *(_ris_lines(tag, values) for tag, values in fields), "ER  - \r\n\r\n")
+
+
+def _ris_lines(tag: str, values: pa.Array) -> pa.Array:
+    """For each row, a line for its value or for each of its list of them. An empty value has none."""
+    if pa.types.is_list(values.type):
+        return pc.binary_join(_regrouped(values, _ris_lines(tag, values.flatten())), "")
     # A value stays on its line, so that no text can pass for a tag.
-    return "".join(f"{tag}  - {' '.join(str(value).split())}\r\n" for tag, value in fields if value) + "ER  - \r\n\r\n"
+    text = pc.binary_join(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(values.cast(pa.string()))), " ")
+    return pc.if_else(pc.equal(text.fill_null(""), ""), "", _joined("", f"{tag}  - ", text, "\r\n"))
 
 
-def _ris_name(author: Mapping[str, Any]) -> str:
-    if not author["last_name"]:
-        # The comma tells a reference manager not to look for a surname.
-        return f"{author['collective_name']}," if author["collective_name"] else ""
-    return ", ".join(filter(None, [author["last_name"], author["fore_name"] or author["initials"], author["suffix"]]))
+def _ris_names(authors: pa.Array) -> pa.Array:
+    given = pc.coalesce(authors.field("fore_name"), authors.field("initials"))
+    person = _joined(", ", authors.field("last_name").fill_null(""), given, authors.field("suffix"))
+    # The comma tells a reference manager not to look for a surname.
+    group = pc.binary_join_element_wise(authors.field("collective_name"), ",", "")
+    return pc.if_else(authors.field("last_name").is_valid(), person, group)
+
+
+def _ris_date(citations: pa.RecordBatch) -> pa.Array:
+    year, month, day = (pc.utf8_lpad(citations[part].cast(pa.string()), 2, "0") for part in ("year", "month", "day"))
+    return pc.if_else(month.is_valid(), _joined("/", year, month.fill_null(""), day), None)
+
+
+def _ris_notes(name: str, values: pa.Array) -> pa.Array:
+    return pa.array([None if value is None else f"{name}: {value}" for value in values.to_pylist()], pa.string())
 
 
 def _page_range(pages: str) -> tuple[str, str]:
