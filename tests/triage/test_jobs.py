@@ -125,6 +125,37 @@ def test_after_an_update_only_what_changed_is_scored_and_new(job, store, tmp_pat
     assert 205 not in scores_in(tmp_path / "out").index
 
 
+def test_an_update_reads_nothing_of_the_old_shards_citations(job, scored, store, tmp_path):
+    old = [part for table in ("citations", "features", "mentions") for part in (store / "parts" / table).iterdir()]
+    job("ingest", paths=[write_pubmed(tmp_path / "update.xml", record(401, True), deletion(202))], store=store)
+    for part in old:
+        part.write_bytes(b"unreadable")
+    job("score", name="pgx", store=store, out=tmp_path / "out")
+    assert selected_in(tmp_path / "out") == [*POSITIVES, 201, *FINDS[2:-1], 401]
+    assert pd.read_parquet(tmp_path / "out/gene_drug.parquet").pmids.map(list).tolist() == [[201]]
+    now, before = (scores_in(folder / "out").terms[POSITIVES].map(list) for folder in (tmp_path, scored))
+    assert now.equals(before)
+
+
+def test_a_lower_threshold_explains_the_citations_that_it_adds(job, trained, tmp_path, monkeypatch):
+    store = shutil.copytree(trained / "store", tmp_path / "store")
+    monkeypatch.setattr(selection, "FEWEST_RUNNERS_UP", 2)
+    job("score", name="pgx", threshold=99, store=store)
+    job("score", name="pgx", store=store, out=tmp_path / "out")
+    exported = pd.read_csv(tmp_path / "out/selected.csv").set_index("pmid").sort_index()
+    assert exported.title.to_dict() == {pmid: invent(pmid, True)[0] for pmid in POSITIVES + FINDS[:-1]}
+    assert exported.terms.tolist() == scores_in(tmp_path / "out").terms.dropna().map("; ".join).tolist()
+
+
+def test_a_blocked_drug_links_nothing_from_the_next_run_on(job, store, tmp_path):
+    (tmp_path / "blocks.csv").write_text("term,action\nwarfarin,block\n")
+    job("vocabulary", paths=[tmp_path / "blocks.csv"], store=store)
+    done = job("score", name="pgx", store=store, out=tmp_path / "out")
+    assert not scores_in(tmp_path / "out").gene_drug.any()
+    assert done.record["counts"]["newly_scored"] == done.record["rows"]["gene_drug"] == 0
+    assert "NCBIGene:1559" not in done.report
+
+
 def test_without_a_vocabulary_there_is_no_filter(job, trained, tmp_path):
     with pytest.raises(InputError, match="no vocabulary"):
         job("score", name="pgx", require_gene_drug=True, store=trained / "store")

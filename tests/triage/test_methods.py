@@ -11,16 +11,17 @@ from sklearn.preprocessing import normalize
 
 from tests.triage.corpus import citations, invented, with_roles
 from udfs.triage import ensemble
-from udfs.triage.examples import Examples, Withheld
+from udfs.triage.examples import Withheld, count_examples
+from udfs.triage.fields import Field
 from udfs.triage.methods import ENSEMBLE, candidates
 from udfs.triage.parameters import TrainingParameters
 from udfs.triage.rubin import best_terms, fit_log_likelihood, fit_logistic, fit_naive_bayes, signed_chi_square
-from udfs.triage.terms import Documents, Field
+from udfs.triage.terms import Documents
 from udfs.triage.validation import deal_folds, held_out_scores
 
 
 def sample_of(table, positive, fields):
-    return Examples(Documents(table), np.array(positive), Withheld()).sample(fields)
+    return count_examples(Documents(table), np.array(positive), Withheld()).only(fields)
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def test_smoothing_pulls_both_corpora_to_the_common_rate(indexed):
 
 
 def test_naive_bayes_and_logistic_score_as_scikit_learn_does(sample):
-    counts = sample.counts[:, best_terms(sample, 25, True)]
+    counts = sample.counts.stacked()[:, np.sort(best_terms(sample, 25, True))]
     bayes = np.diff(MultinomialNB().fit(counts, sample.positive).predict_log_proba(counts)).ravel()
     logistic = LogisticRegression(solver="liblinear", intercept_scaling=10).fit(counts, sample.positive)
     assert fit_naive_bayes(sample, 25, True).score(sample.counts) == pytest.approx(bayes, abs=1e-9)
@@ -90,7 +91,7 @@ def test_the_ensemble_scores_as_its_scikit_learn_regressions_do(sample, monkeypa
 
 def test_the_ensemble_is_the_formula_that_its_file_implies(sample):
     fitted = ensemble.fit_ensemble(sample)
-    counts = sample.counts.toarray()
+    counts = sample.counts.stacked().toarray()
     values, expected = np.where(counts > 0, 1 + np.log(np.maximum(counts, 1)), 0), fitted.intercept
     for fields in fitted.scaling.groups:
         in_group = sample.vocabulary.by_column(dict.fromkeys(fields, 1))

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from tests.triage.corpus import citations
 from udfs.triage.examples import Withheld
+from udfs.triage.fields import Field
+from udfs.triage.occurrences import Terms
 from udfs.triage.sampling import lots, shuffled
-from udfs.triage.terms import Documents, Field
+from udfs.triage.terms import Documents
 
 
 def counts_of(field, *rows):
@@ -17,7 +19,7 @@ def counts_of(field, *rows):
     terms = documents.occurrences(field).common(1)
     return [
         {term: count for term, count in zip(terms.to_pylist(), row, strict=True) if count}
-        for row in documents.counts(field, terms).toarray()
+        for row in documents.counts(field, Terms(terms)).toarray()
     ]
 
 
@@ -56,9 +58,8 @@ def test_nearby_words_are_those_that_a_plain_loop_finds(texts):
 
 def test_terms_that_a_batch_lacks_or_the_model_lacks_count_for_nothing():
     documents = Documents(citations([(1, "Red fox. Old hen.", "", [])]))
-    assert documents.counts(Field.PHRASE, pa.array(["fox old", "old hen", "wild cat"])).toarray().tolist() == [
-        [0, 1, 0]
-    ]
+    terms = Terms(pa.array(["fox old", "old hen", "wild cat"]))
+    assert documents.counts(Field.PHRASE, terms).toarray().tolist() == [[0, 1, 0]]
 
 
 def test_a_query_withholds_its_terms_wherever_they_occur():

@@ -1,27 +1,26 @@
 """A fitted classifier as plain arrays. Every method, the paper's or not, is scored by this one piece of code."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from scipy import sparse
 
 from udfs.arrays import Floats, Ints, Mask
-from udfs.triage.terms import Field, Vocabulary
+from udfs.triage.fields import Field
+from udfs.triage.matrix import TermMatrix
+from udfs.triage.terms import Vocabulary
 
 TermValue = Literal["presence", "count", "log"]
 KERNEL_ROWS = 100
 """So few that their kernel stays in the processor's cache."""
 
 
-def term_values(counts: sparse.csr_matrix, value: TermValue) -> sparse.csr_matrix:
+def term_values(counts: TermMatrix, value: TermValue) -> TermMatrix:
     if value == "count":
         return counts
-    return with_data(counts, 1 + np.log(counts.data) if value == "log" else np.ones(counts.nnz))
-
-
-def with_data(matrix: sparse.csr_matrix, data: Floats) -> sparse.csr_matrix:
-    return sparse.csr_matrix((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+    return counts.map(lambda count: 1 + np.log(count) if value == "log" else np.ones(len(count)))
 
 
 def unit_rows(points: Floats) -> Floats:
@@ -36,28 +35,21 @@ class Scaling:
     scale: Floats
     groups: list[list[Field]]
 
-    def apply(self, values: sparse.csr_matrix, vocabulary: Vocabulary) -> sparse.csr_matrix:
-        row = np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
-        lengths = self._lengths(values, vocabulary)[row, self._group(vocabulary).take(values.indices)]
-        return with_data(values, values.data * self.scale.take(values.indices) / lengths)
+    def apply(self, values: TermMatrix, weight: Floats) -> TermMatrix:
+        """The scaled values, each times its term's weight."""
+        return values.times(self.scale * weight, self._to_unit_length(values))
 
-    def dot(self, values: sparse.csr_matrix, vocabulary: Vocabulary, weight: Floats) -> Floats:
-        """`apply(values) @ weight`, without making the scaled matrix."""
-        return (values @ self._by_group(self.scale * weight, vocabulary) / self._lengths(values, vocabulary)).sum(
-            axis=1
-        )
+    def dot(self, values: TermMatrix, weight: Floats) -> Floats:
+        """The sum of each row of `apply`, without making that matrix."""
+        factors = self._to_unit_length(values)
+        return np.sum([share * factors[field] for field, share in values.dot(self.scale * weight).items()], axis=0)
 
-    def _lengths(self, values: sparse.csr_matrix, vocabulary: Vocabulary) -> Floats:
-        squares = with_data(values, np.square(values.data)) @ self._by_group(np.square(self.scale), vocabulary)
-        return np.sqrt(np.where(squares > 0, squares, 1))
-
-    def _by_group(self, numbers: Floats, vocabulary: Vocabulary) -> Floats:
-        spread = np.zeros((len(numbers), len(self.groups)))
-        spread[np.arange(len(numbers)), self._group(vocabulary)] = numbers
-        return spread
-
-    def _group(self, vocabulary: Vocabulary) -> Ints:
-        return vocabulary.by_column({field: number for number, fields in enumerate(self.groups) for field in fields})
+    def _to_unit_length(self, values: TermMatrix) -> dict[Field, Floats]:
+        squares, factors = values.map(np.square).dot(np.square(self.scale)), {}
+        for group in self.groups:
+            total = sum((squares[field] for field in group if field in squares), np.zeros(len(values)))
+            factors |= dict.fromkeys(group, 1 / np.sqrt(np.where(total > 0, total, 1)))
+        return factors
 
 
 @dataclass(frozen=True)
@@ -73,19 +65,22 @@ class Resemblance:
     weight: Floats
     gamma: float
 
-    def place(self, values: sparse.csr_matrix) -> Floats:
-        return unit_rows(values[:, self.columns] @ self.loadings)
+    def place(self, values: TermMatrix) -> Floats:
+        return unit_rows(values.columns(self.columns) @ self.loadings)
 
     def closeness(self, places: Floats) -> Floats:
         """A Gaussian kernel, of each place with each example's."""
-        exponent = places @ (2 * self.gamma * self.places.T)
-        exponent -= self.gamma * (places**2).sum(axis=1, keepdims=True)
-        exponent -= self.gamma * (self.places**2).sum(axis=1)
+        # One product gives the squared distances: |p - q|² = (p, |p|², 1) · (-2q, 1, |q|²).
+        exponent = np.column_stack([places, (places**2).sum(axis=1), np.ones(len(places))]) @ self._examples
         return np.exp(exponent, out=exponent)
 
-    def score(self, values: sparse.csr_matrix) -> Floats:
-        blocks = np.array_split(self.place(values), values.shape[0] // KERNEL_ROWS + 1)
+    def score(self, values: TermMatrix) -> Floats:
+        blocks = np.array_split(self.place(values), len(values) // KERNEL_ROWS + 1)
         return np.concatenate([self.closeness(places) @ self.weight for places in blocks])
+
+    @cached_property
+    def _examples(self) -> Floats:
+        return -self.gamma * np.vstack([-2 * self.places.T, np.ones(len(self.places)), (self.places**2).sum(axis=1)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,16 +94,15 @@ class Classifier:
     scaling: Scaling | None = None
     resemblance: Resemblance | None = None
 
-    def score(self, counts: sparse.csr_matrix) -> Floats:
+    def score(self, counts: TermMatrix) -> Floats:
         values = term_values(counts, self.value)
-        terms = self.scaling.dot(values, self.vocabulary, self.weight) if self.scaling else values @ self.weight
-        return self.intercept + terms + (self.resemblance.score(values) if self.resemblance else 0)
+        terms = self.scaling.dot(values, self.weight) if self.scaling else sum(values.dot(self.weight).values())
+        return np.asarray(self.intercept + terms + (self.resemblance.score(values) if self.resemblance else 0))
 
-    def contributions(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+    def contributions(self, counts: TermMatrix) -> sparse.csr_matrix:
         """What each term adds to each row's score."""
         values = term_values(counts, self.value)
-        vectors = self.scaling.apply(values, self.vocabulary) if self.scaling else values
-        return with_data(vectors, vectors.data * self.weight.take(vectors.indices))
+        return (self.scaling.apply(values, self.weight) if self.scaling else values.times(self.weight)).stacked()
 
     def rescaled(self, slope: float, shift: float) -> "Classifier":
         """The classifier whose score is slope * this one's + shift."""

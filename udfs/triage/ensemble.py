@@ -5,6 +5,7 @@ sum of terms can: that a drug matters only together with a disease and a study d
 """
 
 from dataclasses import replace
+from threading import Lock
 
 import numpy as np
 from scipy import linalg, sparse
@@ -13,10 +14,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from udfs.arrays import Floats, Ints
-from udfs.triage.classifier import Classifier, Resemblance, Scaling, term_values, unit_rows, with_data
+from udfs.triage.classifier import Classifier, Resemblance, Scaling, term_values, unit_rows
 from udfs.triage.examples import Sample
+from udfs.triage.fields import Field
 from udfs.triage.sampling import shuffled
-from udfs.triage.terms import Field
 
 GROUPS = (
     (0.6, [Field.WORD, Field.FORM]),
@@ -41,6 +42,8 @@ LATENT_DIMENSIONS = 40
 LATENT_NEGATIVES_PER_POSITIVE, FEWEST_LATENT_NEGATIVES = 5, 1_000
 EXAMPLES_PER_CLASS = 300
 GAMMA = 3.5
+RIDGE = 0.01
+"""Keeps the kernel's factorisation sound when two examples lie in the same place."""
 TERMS_C, RESEMBLANCE_C = 10.0, 15.0
 RESEMBLANCE_SHARE = 0.4
 PRIOR_CITATIONS = 10
@@ -49,6 +52,8 @@ HALF_TRUSTED_POSITIVES = 600
 """With this many positives, a term's contrast counts about as much as its rarity. With few, it is mostly noise."""
 DECIMALS = 4
 """Scales and places are rounded before anything is fitted to them, so that the model's file is short and exact."""
+_LIBLINEAR = Lock()
+"""Its dual solver draws from one generator for the whole process, so two fits at once would not be repeatable."""
 
 
 def term_scales(sample: Sample, rarity: float, contrast: float) -> Floats:
@@ -64,24 +69,26 @@ def fit_terms(sample: Sample) -> Classifier:
     trust = sample.positive.sum() / (sample.positive.sum() + HALF_TRUSTED_POSITIVES)
     scaling = Scaling(term_scales(sample, rarity=1.3 - trust, contrast=trust), [fields for _, fields in GROUPS])
     length = sample.vocabulary.by_column({field: length for length, fields in GROUPS for field in fields})
-    vectors = _times(scaling.apply(term_values(sample.counts, "log"), sample.vocabulary), length)
+    vectors = scaling.apply(term_values(sample.counts, "log"), length).stacked()
     regression = LogisticRegression(C=TERMS_C, solver="liblinear", dual=True, tol=0.1, random_state=0)
-    fitted = regression.fit(vectors, sample.positive)
+    with _LIBLINEAR:
+        fitted = regression.fit(vectors, sample.positive)
     return Classifier(sample.vocabulary, "log", fitted.coef_[0] * length, float(fitted.intercept_[0]), scaling)
 
 
 def fit_resemblance(sample: Sample) -> tuple[Resemblance, float]:
     """Kernel logistic regression by Nyström's method, and its intercept."""
-    values = term_values(sample.counts, "log")
-    columns, loadings = _latent_space(sample, values)
+    columns, loadings = _latent_space(sample)
+    places = unit_rows(term_values(sample.counts, "log").columns(columns) @ loadings)
     rows = _some_rows(sample, EXAMPLES_PER_CLASS, EXAMPLES_PER_CLASS)
-    places = unit_rows(values[rows][:, columns] @ loadings).round(DECIMALS)
-    resemblance = Resemblance(columns, loadings, sample.pmid[rows], places, np.zeros(len(rows)), GAMMA)
-    closeness = resemblance.closeness(resemblance.place(values))
-    # The ridge keeps the factorisation sound when two examples lie in the same place.
-    whitening = linalg.inv(linalg.cholesky(closeness[rows] + 0.01 * np.eye(len(rows))))
-    fitted = LogisticRegression(C=RESEMBLANCE_C, max_iter=500).fit(closeness @ whitening, sample.positive)
-    return replace(resemblance, weight=whitening @ fitted.coef_[0]), float(fitted.intercept_[0])
+    resemblance = Resemblance(
+        columns, loadings, sample.pmid[rows], places[rows].round(DECIMALS), np.zeros(len(rows)), GAMMA
+    )
+    closeness = resemblance.closeness(places)
+    factor = linalg.cholesky(closeness[rows] + RIDGE * np.eye(len(rows)))
+    whitened = linalg.solve_triangular(factor, closeness.T, trans="T", overwrite_b=True, check_finite=False).T
+    fitted = LogisticRegression(C=RESEMBLANCE_C, max_iter=500).fit(whitened, sample.positive)
+    return replace(resemblance, weight=linalg.solve_triangular(factor, fitted.coef_[0])), float(fitted.intercept_[0])
 
 
 def fit_ensemble(sample: Sample) -> Classifier:
@@ -90,20 +97,20 @@ def fit_ensemble(sample: Sample) -> Classifier:
     return replace(terms, resemblance=replace(resemblance, weight=RESEMBLANCE_SHARE * resemblance.weight))
 
 
-def _latent_space(sample: Sample, values: sparse.csr_matrix) -> tuple[Ints, Floats]:
+def _latent_space(sample: Sample) -> tuple[Ints, Floats]:
     if sample.population is None:
         # Among all the negatives, a few positives would get no dimension of their own.
         positives = int(sample.positive.sum())
         negatives = max(LATENT_NEGATIVES_PER_POSITIVE * positives, FEWEST_LATENT_NEGATIVES)
-        values = values[_some_rows(sample, positives, negatives)]
+        counts = sample.counts.rows(_some_rows(sample, positives, negatives))
     else:
-        values = term_values(sample.population, "log")
+        counts = sample.population
     emphasis = sample.vocabulary.by_column(LATENT_EMPHASIS)
-    having = values.getnnz(axis=0) * (emphasis > 0)
+    having = counts.having() * (emphasis > 0)
     terms = np.clip(np.count_nonzero(having >= LATENT_MIN_CITATIONS), FEWEST_LATENT_TERMS, MOST_LATENT_TERMS)
     columns = np.sort(np.argsort(-having, kind="stable")[:terms])
     scale = (term_scales(sample, rarity=0.5, contrast=0.5) * emphasis)[columns]
-    vectors = normalize(_times(values[:, columns], scale))
+    vectors = normalize(term_values(counts, "log").columns(columns) @ sparse.diags(scale))
     _, _, directions = randomized_svd(vectors, min(LATENT_DIMENSIONS, *vectors.shape), n_iter=3, random_state=0)
     return columns, (directions * scale).T.round(DECIMALS)
 
@@ -112,7 +119,3 @@ def _some_rows(sample: Sample, positives: int, negatives: int) -> Ints:
     order = shuffled(sample.pmid)
     positive = sample.positive[order]
     return np.concatenate([order[positive][:positives], order[~positive][:negatives]])
-
-
-def _times(matrix: sparse.csr_matrix, by_column: Floats) -> sparse.csr_matrix:
-    return with_data(matrix, matrix.data * by_column.take(matrix.indices))

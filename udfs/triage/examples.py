@@ -1,19 +1,21 @@
 """Training citations as matrices of counts, made once and shared by every method and fold."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.text.stems import stem_words
 from udfs.text.tokens import tokenize
-from udfs.triage.terms import COLUMNS, WORD_FIELDS, Documents, Field, Vocabulary
+from udfs.triage.fields import COLUMNS, WORD_FIELDS, Field
+from udfs.triage.matrix import TermMatrix
+from udfs.triage.occurrences import Terms, places
+from udfs.triage.terms import Documents, Vocabulary
 
 MIN_CITATIONS = {Field.WORD: 1, Field.MESH: 1, Field.NEARBY: 3}
 DEFAULT_MIN_CITATIONS = 2
@@ -26,20 +28,34 @@ class Sample:
     """What a method is fitted to."""
 
     vocabulary: Vocabulary
-    counts: sparse.csr_matrix
+    counts: TermMatrix
     positive: Mask
     pmid: Ints
-    population: sparse.csr_matrix | None = None
+    population: TermMatrix | None = None
     """Counts of these citations and others like them, with no labels. They show how terms go together."""
 
     def take(self, rows: Mask) -> "Sample":
-        return Sample(self.vocabulary, self.counts[rows], self.positive[rows], self.pmid[rows], self.population)
+        return Sample(self.vocabulary, self.counts.rows(rows), self.positive[rows], self.pmid[rows], self.population)
+
+    def only(self, fields: Sequence[Field]) -> "Sample":
+        vocabulary = Vocabulary({field: self.vocabulary.terms[field] for field in fields})
+        population = None if self.population is None else self.population.only(fields)
+        return Sample(vocabulary, self.counts.only(fields), self.positive, self.pmid, population)
+
+    def counts_of(self, vocabulary: Vocabulary) -> TermMatrix:
+        """For a vocabulary that is part of this one."""
+        return TermMatrix(
+            {
+                field: self.counts.blocks[field][:, places(terms, self.vocabulary.terms[field])]
+                for field, terms in vocabulary.terms.items()
+            }
+        )
 
     @cached_property
     def frequencies(self) -> tuple[Ints, Ints]:
         """For each term, how many positives and how many others have it."""
-        in_positives = self.counts[self.positive].getnnz(axis=0)
-        return in_positives, self.counts.getnnz(axis=0) - in_positives
+        in_positives = self.counts.rows(self.positive).having()
+        return in_positives, self.counts.having() - in_positives
 
 
 class Withheld(NamedTuple):
@@ -59,41 +75,30 @@ class Withheld(NamedTuple):
             frozenset(stem_words(tokenize(list(bare.values()))).values.to_pylist()),
             tuple(sorted(prefix for word, prefix in bare.items() if prefix and prefix != word)),
             frozenset(heading.lower() for heading in headings),
-            frozenset(kind for kind in SEARCHED_WHOLE if COLUMNS[kind][0] in columns),
+            frozenset(field for field in SEARCHED_WHOLE if COLUMNS[field][0] in columns),
         )
 
-    def holds(self, kind: Field, terms: pa.Array) -> Mask:
-        if kind in self.fields:
+    def holds(self, field: Field, terms: pa.Array) -> Mask:
+        if field in self.fields:
             return np.ones(len(terms), dtype=bool)
-        if kind in WORD_FIELDS:
+        if field in WORD_FIELDS:
             parts = pc.split_pattern(terms, " ")
             found = to_numpy(pc.is_in(parts.flatten(), pa.array(self.stems, pa.string())))
             for prefix in self.prefixes:
                 found = found | to_numpy(pc.starts_with(parts.flatten(), prefix))
         else:
             lower = pc.utf8_lower(terms)
-            parts = pc.split_pattern(lower, "/" if kind == Field.MESH_PAIR else "\0", max_splits=1, reverse=True)
+            parts = pc.split_pattern(lower, "/" if field == Field.MESH_PAIR else "\0", max_splits=1, reverse=True)
             found = to_numpy(pc.is_in(parts.flatten(), pa.array(self.names, pa.string())))
         return np.bincount(to_numpy(pc.list_parent_indices(parts))[found], minlength=len(terms)) > 0
 
 
-@dataclass
-class Examples:
-    documents: Documents
-    positive: Mask
-    withheld: Withheld
-    _blocks: dict[Field, tuple[pa.Array, sparse.csr_matrix]] = field(default_factory=dict)
-
-    def sample(self, fields: Iterable[Field]) -> Sample:
-        blocks = {kind: self._block(kind) for kind in fields}
-        counts = sparse.hstack([counts for _, counts in blocks.values()], format="csr")
-        vocabulary = Vocabulary({kind: terms for kind, (terms, _) in blocks.items()})
-        return Sample(vocabulary, counts, self.positive, to_numpy(self.documents.column("pmid")))
-
-    def _block(self, kind: Field) -> tuple[pa.Array, sparse.csr_matrix]:
-        if kind not in self._blocks:
-            occurrences = self.documents.occurrences(kind)
-            terms = occurrences.common(MIN_CITATIONS.get(kind, DEFAULT_MIN_CITATIONS))
-            terms = terms.filter(~self.withheld.holds(kind, terms))
-            self._blocks[kind] = terms, occurrences.matrix(terms, len(self.documents))
-        return self._blocks[kind]
+def count_examples(documents: Documents, positive: Mask, withheld: Withheld) -> Sample:
+    """Every field's common terms, counted."""
+    vocabulary, blocks = {}, {}
+    for field in Field:
+        occurrences = documents.occurrences(field)
+        terms = occurrences.common(MIN_CITATIONS.get(field, DEFAULT_MIN_CITATIONS))
+        vocabulary[field] = terms.filter(~withheld.holds(field, terms))
+        blocks[field] = occurrences.matrix(Terms(vocabulary[field]), len(documents))
+    return Sample(Vocabulary(vocabulary), TermMatrix(blocks), positive, to_numpy(documents.column("pmid")))

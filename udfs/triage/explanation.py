@@ -8,13 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
+from udfs.arrays import Mask, group_into_lists, parent_rows, to_numpy
 from udfs.text.stems import stem_words
 from udfs.text.tokens import tokenize
 from udfs.triage.classifier import Classifier, term_values
+from udfs.triage.examples import Sample
+from udfs.triage.fields import PAIR_FIELDS, WORD_FIELDS, Field
 from udfs.triage.model import Model
 from udfs.triage.tables import EXPLANATION
-from udfs.triage.terms import PAIR_FIELDS, WORD_FIELDS, Field, Vocabulary
 
 DRIVING_TERMS, CANDIDATE_TERMS = 6, 18
 ROWS_AT_ONCE = 3_000
@@ -32,21 +33,10 @@ _PREFIXES = {
 }
 
 
-def labels(model: Model, vocabulary: Vocabulary, columns: Ints) -> list[str]:
-    def label(field: Field, term: str) -> str:
-        if field in WORD_FIELDS:
-            term = (" … " if field == Field.NEARBY else " ").join(
-                model.spellings.get(stem, stem) for stem in term.split(" ")
-            )
-        return _PREFIXES.get(field, "") + term
-
-    return [label(field, term) for field, term in vocabulary.names(columns)]
-
-
 def driving_terms(model: Model, citations: pa.Table) -> pa.Array:
     """For each citation, the telling terms that add most to its score."""
     slices = (citations[start : start + ROWS_AT_ONCE] for start in range(0, len(citations), ROWS_AT_ONCE))
-    driving = [_without_repeats(names)[:DRIVING_TERMS] for rows in slices for names in _raising_terms(model, rows)]
+    driving = [_without_repeats(names) for rows in slices for names in _raising_terms(model, rows)]
     return pa.array(driving, pa.list_(pa.string()))
 
 
@@ -57,32 +47,31 @@ def explain(model: Model, citations: pa.Table) -> pa.Table:
     )
 
 
-def strongest_terms(model: Model, citations: pa.Table, positive: Mask) -> list[Mapping[str, Any]]:
+def strongest_terms(model: Model, sample: Sample) -> list[Mapping[str, Any]]:
     """The telling terms, for and against, that open the widest gap between the classes' mean scores."""
-    shared, classifier, counts = next(model.scorer.counted(model.share_out(citations)))
-    added, positive = classifier.contributions(counts), positive[shared]
-    gap = (positive / positive.sum() - ~positive / (~positive).sum()) @ added
-    in_positives, in_others = (counts[rows].getnnz(axis=0) / rows.sum() for rows in (positive, ~positive))
-    plain = _telling(classifier, tuple(model.stop_words)) & (classifier.weight * (in_positives - in_others) > 0)
+    classifier, positive = model.scorer.indexed or model.scorer.text, sample.positive
+    counts = sample.counts_of(classifier.vocabulary)
+    gap = (positive / positive.sum() - ~positive / (~positive).sum()) @ classifier.contributions(counts)
+    in_positives, in_others = (counts.rows(rows).having() / rows.sum() for rows in (positive, ~positive))
+    plain = _telling(model, classifier) & (classifier.weight * (in_positives - in_others) > 0)
     order = np.flatnonzero(plain)[np.argsort(-gap[plain].round(9), kind="stable")]
     columns = np.concatenate([order[sign * classifier.weight[order] > 0][:STRONGEST_TERMS] for sign in (1, -1)])
     return [
         {"term": label, "positives": round(in_positives[column], 4), "others": round(in_others[column], 4)}
-        for column, label in zip(columns, labels(model, classifier.vocabulary, columns), strict=True)
+        for column, label in zip(columns, _labels(model, classifier).take(columns).to_pylist(), strict=True)
     ]
 
 
 def _raising_terms(model: Model, citations: pa.Table) -> list[list[str]]:
     raising: list[list[str]] = [[] for _ in range(len(citations))]
-    for shared, classifier, counts in model.scorer.counted(model.share_out(citations)):
+    for shared, classifier, counts in model.counted(citations):
         added = classifier.contributions(counts).tocoo()
-        kept = np.flatnonzero((added.data > 0) & _telling(classifier, tuple(model.stop_words))[added.col])
+        kept = np.flatnonzero((added.data > 0) & _telling(model, classifier).take(added.col))
         kept = kept[np.lexsort((added.col[kept], -added.data[kept].round(9), added.row[kept]))]
         kept = kept[np.arange(len(kept)) - np.searchsorted(added.row[kept], added.row[kept]) < CANDIDATE_TERMS]
-        columns, label = np.unique(added.col[kept], return_inverse=True)
-        names = labels(model, classifier.vocabulary, columns)
-        for row, place in zip(shared[added.row[kept]].tolist(), label.tolist(), strict=True):
-            raising[row].append(names[place])
+        names = _labels(model, classifier).take(added.col[kept])
+        for row, name in zip(shared[added.row[kept]].tolist(), to_numpy(names), strict=True):
+            raising[row].append(name)
     return raising
 
 
@@ -94,23 +83,24 @@ def _without_repeats(names: list[str]) -> list[str]:
         if not seen.issuperset(words := name.rpartition(": ")[2].lower().strip("*").replace("…", "").split()):
             kept.append(name)
             seen.update(words)
+        if len(kept) == DRIVING_TERMS:
+            break
     return kept
 
 
 def _parts(model: Model, citations: pa.Table) -> Iterator[dict[str, Any]]:
-    for shared, classifier, counts in model.scorer.counted(model.share_out(citations)):
-        for pmid, row in zip(to_numpy(citations["pmid"])[shared].tolist(), counts, strict=True):
-            added = classifier.contributions(row)
-            names = classifier.vocabulary.names(added.indices)
+    for shared, classifier, counts in model.counted(citations):
+        for row, pmid in enumerate(to_numpy(citations["pmid"])[shared].tolist()):
+            own = counts.rows(np.array([row]))
+            added = classifier.contributions(own)
+            names, labels = classifier.vocabulary.names(added.indices), _labels(model, classifier).take(added.indices)
             parts: list[tuple[str, str, str, float]] = [
                 (*name, label, amount)
-                for name, label, amount in zip(
-                    names, labels(model, classifier.vocabulary, added.indices), added.data, strict=True
-                )
+                for name, label, amount in zip(names, labels.to_pylist(), added.data, strict=True)
             ]
             parts.append(("intercept", "", "where every score starts", classifier.intercept))
             if resemblance := classifier.resemblance:
-                closeness = resemblance.closeness(resemblance.place(term_values(row, classifier.value)))[0]
+                closeness = resemblance.closeness(resemblance.place(term_values(own, classifier.value)))[0]
                 closest = ", ".join(
                     map(str, resemblance.pmids[np.argsort(-closeness, kind="stable")[:CLOSEST_EXAMPLES]])
                 )
@@ -120,9 +110,26 @@ def _parts(model: Model, citations: pa.Table) -> Iterator[dict[str, Any]]:
 
 
 @lru_cache(maxsize=2)
-def _telling(classifier: Classifier, stop_words: tuple[str, ...]) -> Mask:
+def _labels(model: Model, classifier: Classifier) -> pa.Array:
+    """Each term as a reader is shown it."""
+    stems, spellings = (pa.array(list(words), pa.string()) for words in (model.spellings, model.spellings.values()))
+
+    def in_field(field: Field, terms: pa.Array) -> pa.Array:
+        if field in WORD_FIELDS:
+            parts = pc.split_pattern(terms, " ")
+            spelled = pc.coalesce(spellings.take(pc.index_in(parts.flatten(), stems)), parts.flatten())
+            terms = pc.binary_join(
+                group_into_lists(parent_rows(parts), spelled, len(terms)), " … " if field == Field.NEARBY else " "
+            )
+        return pc.binary_join_element_wise(_PREFIXES.get(field, ""), terms, "")
+
+    return pa.concat_arrays([in_field(field, terms) for field, terms in classifier.vocabulary.terms.items()])
+
+
+@lru_cache(maxsize=2)
+def _telling(model: Model, classifier: Classifier) -> Mask:
     """The terms that mean something to a reader: those with no stop word, punctuation or shape."""
-    stopped = stem_words(tokenize(list(stop_words)), stop_words=()).values
+    stopped = stem_words(tokenize(list(model.stop_words)), stop_words=()).values
 
     def in_field(field: Field, terms: pa.Array) -> Mask:
         if field not in WORD_FIELDS:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from udfs.triage.classifier import Classifier
 from udfs.triage.ensemble import fit_ensemble
 from udfs.triage.examples import Sample
+from udfs.triage.fields import INDEXED_FIELDS, Field
 from udfs.triage.parameters import Features, Method, TrainingParameters
 from udfs.triage.rubin import fit_log_likelihood, fit_logistic, fit_naive_bayes
-from udfs.triage.terms import INDEXED_FIELDS, Field
 
 SMOOTHING = 100.0
 _FIELDS = {Features.MESH: [Field.MESH], Features.WORDS: [Field.WORD], Features.BOTH: [Field.WORD, Field.MESH]}
@@ -86,6 +86,12 @@ STRONGER = (
     ENSEMBLE.on_text,
     ENSEMBLE,
 )
+
+
+def always_shown(with_mesh: bool) -> list[Recipe]:
+    """The rows of the comparison. The ensemble takes most of the time, so it is tried only when it may be chosen."""
+    quick = [recipe for recipe in (*TABLE_3, *STRONGER) if recipe.method != Method.ENSEMBLE]
+    return quick if with_mesh else [recipe.on_text for recipe in quick if recipe.features != Features.MESH]
 
 
 def candidates(asked: TrainingParameters, with_mesh: bool) -> list[Recipe]:

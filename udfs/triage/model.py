@@ -7,20 +7,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy import sparse
 
 from udfs.arrays import Floats, Ints, Mask, to_numpy
 from udfs.triage.classifier import Classifier
+from udfs.triage.fields import columns_for, is_indexed
+from udfs.triage.matrix import TermMatrix
 from udfs.triage.tables import Role
-from udfs.triage.terms import Documents, columns_for, is_indexed
+from udfs.triage.terms import Documents
 from udfs.triage.thresholds import Curve, estimate_curve, histogram, threshold_grid
 
 SCORE_DECIMALS = 9
 MIN_EXAMPLES = 10
 """Of positives, and of the rest."""
 MIN_NEGATIVES_PER_POSITIVE = 0.25
-Shares = Mapping[bool, tuple[Ints, Documents]]
-"""The rows of a batch that are read with their MeSH, under True, and the others."""
 
 
 def enough_negatives(positives: int, negatives: int, background: int) -> bool:
@@ -39,20 +38,25 @@ class Scorer:
         fields = [*self.text.vocabulary.terms, *(self.indexed.vocabulary.terms if self.indexed else ())]
         return sorted({"mesh_terms", *columns_for(fields)})
 
-    def counted(self, shares: Shares) -> Iterator[tuple[Ints, Classifier, sparse.csr_matrix]]:
-        """Each classifier, with the rows that fall to it and their counts of its terms."""
-        for indexed, (rows, documents) in shares.items():
-            classifier = (indexed and self.indexed) or self.text
-            yield rows, classifier, classifier.vocabulary.count(documents)
+    def reads_mesh(self, citations: pa.Table) -> Mask:
+        return is_indexed(citations) & (self.indexed is not None)
 
-    def score(self, shares: Shares) -> Floats:
-        scores = np.zeros(sum(len(rows) for rows, _ in shares.values()))
-        for rows, classifier, counts in self.counted(shares):
+    def counted(self, documents: Documents) -> Iterator[tuple[Ints, Classifier, TermMatrix]]:
+        """Each classifier, with the rows that fall to it and their counts of its terms."""
+        with_mesh = self.reads_mesh(documents.citations)
+        for classifier, rows in (self.indexed, np.flatnonzero(with_mesh)), (self.text, np.flatnonzero(~with_mesh)):
+            if classifier and len(rows):
+                counts = classifier.vocabulary.count(documents)
+                yield rows, classifier, counts if len(rows) == len(documents) else counts.rows(rows)
+
+    def score(self, documents: Documents) -> Floats:
+        scores = np.zeros(len(documents))
+        for rows, classifier, counts in self.counted(documents):
             scores[rows] = classifier.score(counts)
         return scores.round(SCORE_DECIMALS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     method: str
     scorer: Scorer
@@ -80,21 +84,13 @@ class Model:
     def held_out_as(self, role: Role, column: str = "score") -> np.ndarray:
         return to_numpy(self.held_out[column].filter(pc.equal(self.held_out["role"], role.value)))
 
-    def on_mesh(self, citations: pa.Table) -> Mask:
-        return is_indexed(citations) & (self.log_likelihood.indexed is not None)
-
-    def share_out(self, citations: pa.Table) -> Shares:
-        on_mesh = self.on_mesh(citations)
-        return {
-            indexed: (np.flatnonzero(rows), Documents(citations, self.stop_words, rows))
-            for indexed, rows in ((True, on_mesh), (False, ~on_mesh))
-            if rows.any()
-        }
+    def counted(self, citations: pa.Table) -> Iterator[tuple[Ints, Classifier, TermMatrix]]:
+        return self.scorer.counted(Documents(citations, self.stop_words))
 
     def score(self, citations: pa.Table) -> pa.Table:
-        shares = self.share_out(citations)
-        scores = {"score": self.scorer.score(shares), "log_likelihood": self.log_likelihood.score(shares)}
-        return pa.table(scores | {"on_mesh": self.on_mesh(citations)})
+        documents = Documents(citations, self.stop_words)
+        scores = {"score": self.scorer.score(documents), "log_likelihood": self.log_likelihood.score(documents)}
+        return pa.table(scores | {"on_mesh": self.log_likelihood.reads_mesh(citations)})
 
     @property
     def grid(self) -> Floats:

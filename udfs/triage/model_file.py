@@ -1,17 +1,22 @@
 """A model as JSON, with a line for each term. Reading one runs no code."""
 
+import gc
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from udfs.errors import InputError
 from udfs.triage.classifier import Classifier, Resemblance, Scaling
+from udfs.triage.fields import Field
 from udfs.triage.model import Model, Scorer
 from udfs.triage.tables import HELD_OUT, METHODS, Role
-from udfs.triage.terms import Field, Vocabulary
+from udfs.triage.terms import Vocabulary
 
 FORMAT = 1
 WEIGHT_DECIMALS = 12
@@ -32,9 +37,22 @@ def write_model(model: Model) -> bytes:
         role: dict(zip(map(str, model.held_out_as(role, "pmid")), model.held_out_as(role), strict=True))
         for role in Role
     }
-    return "".join(_lines(content, "\n")).encode() + b"\n"
+    return _laid_out(content, "\n").encode() + b"\n"
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Half of the time to read a model would go on searching its many small lists for cycles."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collector()
 def read_model(text: bytes) -> Model:
     try:
         content = json.loads(text)
@@ -70,7 +88,7 @@ def _describe(classifier: Classifier) -> dict[str, Any]:
         "terms": {field: {term: next(rows) for term in terms.to_pylist()} for field, terms in vocabulary.terms.items()},
     }
     if resemblance:
-        names = (f"{field}: {term}" for field, term in vocabulary.names(resemblance.columns))
+        names = _full_names(vocabulary).take(resemblance.columns).to_pylist()
         examples = np.column_stack([resemblance.weight, resemblance.places]).tolist()
         described["resemblance"] = {
             "gamma": resemblance.gamma,
@@ -83,16 +101,14 @@ def _describe(classifier: Classifier) -> dict[str, Any]:
 def _classifier(described: Mapping[str, Any]) -> Classifier:
     terms, groups = described["terms"], described["unit_length_groups"]
     vocabulary = Vocabulary({Field(field): pa.array(list(held), pa.string()) for field, held in terms.items()})
-    numbers = np.array([row for held in terms.values() for row in held.values()], dtype=np.float64)
+    numbers = np.concatenate([np.fromiter(chain.from_iterable(held.values()), np.float64) for held in terms.values()])
     weight, *scale = np.ascontiguousarray(numbers.reshape(-1, len(described["each_term_has"])).T)
     scaling = Scaling(scale[0], [list(map(Field, group)) for group in groups]) if groups else None
     resemblance = None
     if latent := described.get("resemblance"):
-        names = (f"{field}: {term}" for field, held in terms.items() for term in held)
-        columns = {name: column for column, name in enumerate(names) if name in latent["loadings"]}
         examples = np.array(list(latent["weight_and_place_by_pmid"].values()))
         resemblance = Resemblance(
-            columns=np.array([columns[name] for name in latent["loadings"]]),
+            columns=pc.index_in(pa.array(list(latent["loadings"])), _full_names(vocabulary)).to_numpy(),
             loadings=np.array(list(latent["loadings"].values())),
             pmids=np.array(list(map(int, latent["weight_and_place_by_pmid"]))),
             places=examples[:, 1:].copy(),
@@ -102,14 +118,18 @@ def _classifier(described: Mapping[str, Any]) -> Classifier:
     return Classifier(vocabulary, described["value"], weight, described["intercept"], scaling, resemblance)
 
 
-def _lines(value: Any, indent: str) -> Iterator[str]:
+def _full_names(vocabulary: Vocabulary) -> pa.Array:
+    return pa.concat_arrays(
+        [pc.binary_join_element_wise(str(field), terms, ": ") for field, terms in vocabulary.terms.items()]
+    )
+
+
+def _laid_out(value: Any, indent: str) -> str:
     """An object has a line for each key, and a list of objects one for each. Any other list stays on its line."""
+    inner = indent + " "
     if isinstance(value, dict) and value:
-        for number, (key, item) in enumerate(value.items()):
-            yield f"{',' if number else '{'}{indent} {_encode(key)}: "
-            yield from _lines(item, indent + " ")
-        yield indent + "}"
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
-        yield f"[{indent} {f',{indent} '.join(map(_encode, value))}{indent}]"
-    else:
-        yield _encode(value)
+        lines = (f"{inner}{_encode(key)}: {_laid_out(item, inner)}" for key, item in value.items())
+        return "{" + ",".join(lines) + indent + "}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[" + ",".join(inner + _encode(item) for item in value) + indent + "]"
+    return _encode(value)

@@ -1,6 +1,8 @@
 """Where the terms of one field occur in a batch, and how that becomes a vocabulary or a matrix of counts."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +18,40 @@ MOST_PAIRED_WORDS = 3_000
 """Pairs are made of the commonest words alone, so that a square table of them can stand in for hashing."""
 
 
+class PairTable(NamedTuple):
+    words: pa.Array
+    """Numbered from 1, which leaves 0 for any other word."""
+    columns: Ints
+    """For a first and a second word, their pair's column counted from 1, or else 0."""
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The terms of one field, with what is worth building once to find them in batch after batch."""
+
+    names: pa.Array
+
+    @cached_property
+    def in_order(self) -> PairTable:
+        return self._pair_table(either_order=False)
+
+    @cached_property
+    def in_either_order(self) -> PairTable:
+        return self._pair_table(either_order=True)
+
+    def _pair_table(self, either_order: bool) -> PairTable:
+        halves = pc.split_pattern(self.names, " ").flatten()
+        # With the commonest words first, most look-ups fall in a corner that stays in the processor's cache.
+        counted = pc.value_counts(halves)
+        words = counted.field("values").take(np.argsort(-to_numpy(counted.field("counts"))))
+        first, second = places(halves, words).reshape(-1, 2).T + 1
+        columns = np.zeros((len(words) + 1,) * 2, dtype=np.uint16)
+        columns[first, second] = np.arange(1, len(self.names) + 1)
+        if either_order:
+            columns[second, first] = columns[first, second]
+        return PairTable(words, columns)
+
+
 class Singles(NamedTuple):
     """Occurrence i is of `values[code[i]]`, in row `row[i]`. They are sorted by row."""
 
@@ -29,14 +65,13 @@ class Singles(NamedTuple):
         codes, frequency = _frequent(self.row, self.code, citations)
         return _commonest(self.values.take(codes), frequency, MOST_TERMS)
 
-    def matrix(self, terms: pa.Array, rows: int) -> sparse.csr_matrix:
-        column = places(self.values, terms).take(self.code)
+    def matrix(self, terms: Terms, rows: int) -> sparse.csr_matrix:
+        column = places(self.values, terms.names).take(self.code)
         known = np.flatnonzero(column >= 0)
         if self.counts is None:
-            return _counted(_cells(self.row.take(known), column.take(known)), rows, len(terms))
+            return _counted(_cells(self.row.take(known), column.take(known)), rows, len(terms.names))
         bounds = np.searchsorted(known, np.searchsorted(self.row, np.arange(rows + 1, dtype=self.row.dtype)))
-        counts = self.counts.take(known).astype(np.float64)
-        return sparse.csr_matrix((counts, column.take(known), bounds), shape=(rows, len(terms)))
+        return sparse.csr_matrix((self.counts.take(known), column.take(known), bounds), shape=(rows, len(terms.names)))
 
 
 class Pairs(NamedTuple):
@@ -58,19 +93,14 @@ class Pairs(NamedTuple):
         halves = (words.take(half) for half in np.divmod(keys, max(len(words), 1)))
         return _commonest(pc.binary_join_element_wise(*halves, " "), frequency, MOST_TERMS)
 
-    def matrix(self, terms: pa.Array, rows: int) -> sparse.csr_matrix:
-        halves = pc.split_pattern(terms, " ").flatten().dictionary_encode()
-        first, second = to_numpy(halves.indices).reshape(-1, 2).T + 1
-        columns = np.zeros((len(halves.dictionary) + 1,) * 2, dtype=np.uint16)
-        columns[first, second] = np.arange(1, len(terms) + 1)
-        if self.reach > 1:
-            columns[second, first] = columns[first, second]
+    def matrix(self, terms: Terms, rows: int) -> sparse.csr_matrix:
+        table = terms.in_either_order if self.reach > 1 else terms.in_order
         cells = []
-        for row, key in self._keys(halves.dictionary):
-            column = columns.ravel().take(key)
+        for row, key in self._keys(table.words):
+            column = table.columns.take(key)
             known = np.flatnonzero(column != 0)
             cells.append(_cells(row.take(known), column.take(known) - 1))
-        return _counted(np.concatenate(cells), rows, len(terms))
+        return _counted(np.concatenate(cells), rows, len(terms.names))
 
     def _keys(self, words: pa.Array) -> Iterator[tuple[Ints, Ints]]:
         """For each distance, every pair's row and its cell in a square table of `words`, numbered from 1."""
@@ -106,6 +136,6 @@ def _cells(row: Ints, column: Ints) -> Ints:
 def _counted(cells: Ints, rows: int, columns: int) -> sparse.csr_matrix:
     cells.sort()
     firsts = np.flatnonzero(run_starts(cells))
-    counts, cells = np.diff(firsts, append=len(cells)).astype(np.float64), cells.take(firsts)
+    counts, cells = np.diff(firsts, append=len(cells)).astype(np.int32), cells.take(firsts)
     bounds = np.searchsorted(cells >> 16, np.arange(rows + 1, dtype=cells.dtype))
     return sparse.csr_matrix((counts, (cells & 0xFFFF).astype(np.int32), bounds), shape=(rows, columns))

@@ -49,15 +49,15 @@ def fit_log_likelihood(sample: Sample, smoothing: float) -> Classifier:
 
 
 def fit_naive_bayes(sample: Sample, top: int, signed: bool) -> Classifier:
-    columns = best_terms(sample, top, signed)
-    fitted = MultinomialNB().fit(sample.counts[:, columns], sample.positive)
+    columns = np.sort(best_terms(sample, top, signed))
+    fitted = MultinomialNB().fit(sample.counts.columns(columns), sample.positive)
     return _on_counts(sample, columns, np.diff(fitted.feature_log_prob_, axis=0), np.diff(fitted.class_log_prior_))
 
 
 def fit_logistic(sample: Sample, top: int, signed: bool) -> Classifier:
-    columns = best_terms(sample, top, signed)
+    columns = np.sort(best_terms(sample, top, signed))
     fitted = LogisticRegression(solver="liblinear", intercept_scaling=10).fit(
-        sample.counts[:, columns], sample.positive
+        sample.counts.columns(columns), sample.positive
     )
     return _on_counts(sample, columns, fitted.coef_, fitted.intercept_)
 

@@ -1,8 +1,7 @@
 """The terms of a citation, field by field, and their counts as a sparse matrix."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,56 +13,13 @@ from scipy import sparse
 from udfs.arrays import Ints, Mask, encode_lists, parent_rows, ranges, to_numpy, whole
 from udfs.text.stems import NO_STEM, STOP_WORDS, stem_words
 from udfs.text.tokens import Tokens, tokenize_citations
-from udfs.triage.occurrences import Pairs, Singles
+from udfs.triage.fields import COLUMNS, PAIR_FIELDS, WORD_FIELDS, Field
+from udfs.triage.matrix import TermMatrix
+from udfs.triage.occurrences import Pairs, Singles, Terms
 
 NEARBY_WORDS = 4
 SHORT_ABSTRACT_CHARACTERS = 200
 LENGTHS = ("no or a very short abstract", "short abstract", "medium abstract", "long abstract", "very long abstract")
-
-
-class Field(StrEnum):
-    WORD = "word"
-    FORM = "form"
-    """Stop words, punctuation, and the shapes of words with digits: R117H is <A0A>."""
-    PHRASE = "phrase"
-    """Two tokens in a row."""
-    NEARBY = "nearby"
-    """Two words that are close together in a sentence, in either order."""
-    TITLE = "title"
-    TITLE_PHRASE = "title_phrase"
-    JOURNAL = "journal"
-    LENGTH = "length"
-    MESH = "mesh"
-    """Headings and qualifiers, apart."""
-    MESH_PAIR = "mesh_pair"
-    MAJOR = "major"
-    SUBSTANCE = "substance"
-    PUBLICATION_TYPE = "publication_type"
-
-
-PAIR_FIELDS = frozenset({Field.PHRASE, Field.NEARBY, Field.TITLE_PHRASE})
-WORD_FIELDS = PAIR_FIELDS | {Field.WORD, Field.FORM, Field.TITLE}
-INDEXED_FIELDS = frozenset({Field.MESH, Field.MESH_PAIR, Field.MAJOR, Field.SUBSTANCE, Field.PUBLICATION_TYPE})
-"""What NLM adds when it indexes a citation."""
-COLUMNS = dict.fromkeys(WORD_FIELDS, ("title", "abstract")) | {
-    Field.WORD: ("words", "word_counts"),
-    Field.JOURNAL: ("journal",),
-    Field.LENGTH: ("abstract",),
-    Field.MESH: ("mesh_terms",),
-    Field.MESH_PAIR: ("mesh",),
-    Field.MAJOR: ("mesh",),
-    Field.SUBSTANCE: ("substances",),
-    Field.PUBLICATION_TYPE: ("publication_types",),
-}
-"""The columns of `citations` and `features` that each field is read from."""
-
-
-def columns_for(fields: Iterable[Field]) -> list[str]:
-    return sorted({column for field in fields for column in COLUMNS[field]})
-
-
-def is_indexed(citations: pa.Table) -> Mask:
-    return to_numpy(pc.list_value_length(citations["mesh_terms"])) > 0
 
 
 class _Forms(NamedTuple):
@@ -78,22 +34,20 @@ class _Forms(NamedTuple):
 class Documents:
     """Citations with their features. Text is split only if a field needs more than the stored words."""
 
-    def __init__(self, citations: pa.Table, stop_words: Sequence[str] = STOP_WORDS, rows: Mask | None = None) -> None:
-        self._citations, self._stop_words = citations, stop_words
-        self._rows = None if rows is None or rows.all() else rows
+    def __init__(self, citations: pa.Table, stop_words: Sequence[str] = STOP_WORDS) -> None:
+        self.citations, self._stop_words = citations, stop_words
         self._counted: dict[Field, tuple[pa.Array, sparse.csr_matrix]] = {}
 
     def __len__(self) -> int:
-        return len(self._citations) if self._rows is None else int(self._rows.sum())
+        return len(self.citations)
 
     def column(self, name: str) -> pa.Array:
-        column = whole(self._citations[name])
-        return column if self._rows is None else column.filter(self._rows)
+        return whole(self.citations[name])
 
-    def counts(self, field: Field, terms: pa.Array) -> sparse.csr_matrix:
+    def counts(self, field: Field, terms: Terms) -> sparse.csr_matrix:
         """The last counts of each field are kept, as a model's classifiers often ask for the same."""
-        if field not in self._counted or not self._counted[field][0].equals(terms):
-            self._counted[field] = terms, self.occurrences(field).matrix(terms, len(self))
+        if field not in self._counted or not self._counted[field][0].equals(terms.names):
+            self._counted[field] = terms.names, self.occurrences(field).matrix(terms, len(self))
         return self._counted[field][1]
 
     def occurrences(self, field: Field) -> Singles | Pairs:
@@ -101,7 +55,7 @@ class Documents:
             return Singles(*encode_lists(self.column("words")), counts=to_numpy(self.column("word_counts").flatten()))
         if field == Field.MESH:
             terms = encode_lists(self.column("mesh_terms"))
-            return Singles(*terms, counts=np.ones(len(terms.row), np.int8))
+            return Singles(*terms, counts=np.ones(len(terms.row), np.int32))
         if field in WORD_FIELDS:
             return self._in_text(field)
         row, names = self._in_record(field)
@@ -121,7 +75,7 @@ class Documents:
 
     @cached_property
     def _tokens(self) -> Tokens:
-        return tokenize_citations(pa.table({name: self.column(name) for name in COLUMNS[Field.TITLE]}))
+        return tokenize_citations(self.citations)
 
     @cached_property
     def _forms(self) -> _Forms:
@@ -143,7 +97,7 @@ class Documents:
             chosen = np.flatnonzero(~forms.stopped.take(tokens.word))
         elif field != Field.PHRASE:
             in_title = ranges(tokens.bounds[:-1], tokens.abstract_start - tokens.bounds[:-1])
-            chosen = in_title[~forms.stopped[tokens.word[in_title]]]
+            chosen = in_title.compress(~forms.stopped.take(tokens.word.take(in_title)))
         words = Singles(tokens.row[chosen], forms.code.take(tokens.word[chosen]), forms.values)
         if field not in PAIR_FIELDS:
             return words
@@ -191,9 +145,12 @@ class Vocabulary:
             {field: terms.filter(part) for (field, terms), part in zip(self.terms.items(), parts, strict=True)}
         )
 
-    def count(self, documents: Documents) -> sparse.csr_matrix:
-        blocks = [documents.counts(field, terms) for field, terms in self.terms.items()]
-        return blocks[0] if len(blocks) == 1 else sparse.hstack(blocks, format="csr")
+    def count(self, documents: Documents) -> TermMatrix:
+        return TermMatrix({field: documents.counts(field, terms) for field, terms in self._prepared.items()})
+
+    @cached_property
+    def _prepared(self) -> dict[Field, Terms]:
+        return {field: Terms(names) for field, names in self.terms.items()}
 
 
 def _shapes(words: pa.Array) -> pa.Array:

@@ -8,17 +8,18 @@ import pyarrow as pa
 from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
-from udfs.arrays import Floats, Mask, to_numpy
+from udfs.arrays import Floats, Ints, Mask, to_numpy
 from udfs.errors import InputError
 from udfs.text.stems import STOP_WORDS
 from udfs.triage.ensemble import fit_terms
-from udfs.triage.examples import Examples, Withheld
+from udfs.triage.examples import Sample, Withheld, count_examples
 from udfs.triage.explanation import strongest_terms
-from udfs.triage.methods import ENSEMBLE, SMOOTHED_LOG_LIKELIHOOD, STRONGER, TABLE_3, Recipe, candidates
+from udfs.triage.fields import Field, columns_for, is_indexed
+from udfs.triage.methods import ENSEMBLE, SMOOTHED_LOG_LIKELIHOOD, Recipe, always_shown, candidates
 from udfs.triage.model import MIN_EXAMPLES, SCORE_DECIMALS, Model, enough_negatives
-from udfs.triage.parameters import Features, Method, TrainingParameters
+from udfs.triage.parameters import Features, TrainingParameters
 from udfs.triage.tables import HELD_OUT, Role
-from udfs.triage.terms import Documents, Field, columns_for, is_indexed
+from udfs.triage.terms import Documents
 from udfs.triage.thresholds import best_without_negatives, histogram, is_rarer, threshold_grid
 from udfs.triage.validation import Trial, calibrate, compare, deal_folds, held_out_scores
 
@@ -38,49 +39,40 @@ def train_model(
 ) -> Model:
     """`citations` has `pmid`, `role`, `TRAINING_COLUMNS` and, where it is known, `gene_drug`."""
     citations = citations.sort_by("pmid").combine_chunks()
-    pmid, role, indexed = to_numpy(citations["pmid"]), to_numpy(citations["role"]), is_indexed(citations)
+    role, indexed = to_numpy(citations["role"]), is_indexed(citations)
     positive, background = role == Role.POSITIVE, role == Role.BACKGROUND
     require_examples(int(positive.sum()), int((~positive).sum()))
     documents = Documents(citations, stop_words)
-    examples = Examples(documents, positive, withheld or Withheld())
+    examples, spellings = count_examples(documents, positive, withheld or Withheld()), documents.spellings()
+    del documents  # its tokens take more memory than the counts
+    pa.default_memory_pool().release_unused()
     with_negatives = enough_negatives(*(int(np.sum(role == one)) for one in Role))
-    stratum = 4 * positive + 2 * background + indexed
-    taught = ~background
-    if background.any():
-        taught = taught | _useful_background(
-            examples, background, with_negatives, deal_folds(pmid, stratum, PILOT_FOLDS, parameters.seed)
-        )
-    with_background = bool((taught & background).any())
-    fold = deal_folds(pmid, stratum, parameters.folds, parameters.seed)
-    trial = Trial(examples, fold, taught, indexed, pooled=bool(background.any()) and not with_background)
+    trial = _plan_trial(examples, background, indexed, with_negatives, parameters)
 
-    with_mesh = _enough_indexed(indexed[positive]) and _enough_indexed(indexed[taught & ~positive])
+    with_mesh = _enough_indexed(indexed[positive]) and _enough_indexed(indexed[trial.taught & ~positive])
     if parameters.features == Features.MESH and not with_mesh:
         raise InputError("Too few of the training citations have MeSH to train on it. Leave out `features`.")
     allowed = candidates(parameters, with_mesh)
-    # The ensemble takes most of the time, so it is not tried when it could not be chosen.
-    shown = [recipe for recipe in (*TABLE_3, *STRONGER) if recipe.method != Method.ENSEMBLE]
-    shown = shown if with_mesh else [recipe.on_text for recipe in shown if recipe.features != Features.MESH]
-    judged = ~background if with_negatives else np.ones(len(pmid), dtype=bool)
-    scores = {recipe: trial.scores(recipe)[judged] for recipe in dict.fromkeys([*shown, *allowed])}
+    judged = ~background if with_negatives else np.ones_like(background)
+    scores = {recipe: trial.scores(recipe)[judged] for recipe in dict.fromkeys([*always_shown(with_mesh), *allowed])}
     chosen = _choose({recipe: scores[recipe] for recipe in allowed}, positive[judged])
     gene_drug = to_numpy(citations["gene_drug"])[judged] if "gene_drug" in citations.column_names else None
 
     held_out = trial.scores(chosen).round(SCORE_DECIMALS)
+    log_likelihood = SMOOTHED_LOG_LIKELIHOOD if with_mesh else SMOOTHED_LOG_LIKELIHOOD.on_text
     model = Model(
         method=str(chosen),
         scorer=trial.fit(chosen),
-        log_likelihood=trial.fit(
-            SMOOTHED_LOG_LIKELIHOOD if with_mesh else SMOOTHED_LOG_LIKELIHOOD.on_text, one_scale=False
-        ),
-        slope=calibrate(held_out[taught], positive[taught]).slope,
+        log_likelihood=trial.fit(log_likelihood, one_scale=False),
+        slope=calibrate(held_out[trial.taught], positive[trial.taught]).slope,
         methods=compare(scores, positive[judged], gene_drug, chosen),
-        held_out=HELD_OUT.from_columns(pmid=pmid, role=citations["role"], score=held_out),
-        with_background=with_background,
+        held_out=HELD_OUT.from_columns(pmid=examples.pmid, role=citations["role"], score=held_out),
+        with_background=bool((trial.taught & background).any()),
         stop_words=list(stop_words),
-        spellings=documents.spellings(),
+        spellings=spellings,
     )
-    return replace(model, strongest=strongest_terms(model, citations.filter(taught), positive[taught]))
+    read_alike = trial.taught & indexed if model.scorer.indexed else trial.taught
+    return replace(model, strongest=strongest_terms(model, examples.take(read_alike)))
 
 
 def require_examples(positives: int, others: int | None = None) -> None:
@@ -100,13 +92,25 @@ def _enough_indexed(indexed: Mask) -> bool:
     return bool(indexed.sum() >= max(MIN_EXAMPLES, MIN_INDEXED_SHARE * len(indexed)))
 
 
-def _useful_background(examples: Examples, background: Mask, with_negatives: bool, fold: np.ndarray) -> Mask:
+def _plan_trial(
+    examples: Sample, background: Mask, indexed: Mask, with_negatives: bool, parameters: TrainingParameters
+) -> Trial:
+    stratum, taught = 4 * examples.positive + 2 * background + indexed, ~background
+    if background.any():
+        pilot_fold = deal_folds(examples.pmid, stratum, PILOT_FOLDS, parameters.seed)
+        taught = taught | _useful_background(examples, background, with_negatives, pilot_fold)
+        if not taught[background].any():  # the store is like the lists, so its text may shape a latent space
+            examples = replace(examples, population=examples.counts)
+    return Trial(examples, deal_folds(examples.pmid, stratum, parameters.folds, parameters.seed), taught, indexed)
+
+
+def _useful_background(sample: Sample, background: Mask, with_negatives: bool, fold: Ints) -> Mask:
     """The rows of the store's sample to train on as negatives, judged by a quick pilot model.
 
     None, if there are negatives and the store is as rich in positives as the lists. Otherwise all but those that
     the pilot would select: they are the very citations to be found.
     """
-    sample, positive = examples.sample(ENSEMBLE.fields), examples.positive
+    positive = sample.positive
     if with_negatives:
         scores = held_out_scores(fit_terms, sample, fold, ~background)
         unlabelled = histogram(scores[background], threshold_grid(scores[positive]))

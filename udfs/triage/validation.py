@@ -1,7 +1,9 @@
 """Cross-validation, and the table that compares the methods."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from sklearn.metrics import average_precision_score, precision_recall_curve, pre
 
 from udfs.arrays import Floats, Ints, Mask
 from udfs.triage.classifier import Classifier
-from udfs.triage.examples import Examples, Sample
+from udfs.triage.examples import Sample
 from udfs.triage.methods import PUBLISHED_LOG_LIKELIHOOD, TABLE_3, Recipe
 from udfs.triage.model import Scorer
 from udfs.triage.parameters import Features, Method
@@ -49,8 +51,14 @@ def deal_folds(pmid: Ints, stratum: np.ndarray, folds: int, seed: int) -> Ints:
 def held_out_scores(fit: Callable[[Sample], Classifier], sample: Sample, fold: Ints, taught: Mask) -> Floats:
     """Each row's score from a classifier that was fitted, features and all, to the taught rows of other folds."""
     scores = np.zeros(len(fold))
-    for number in np.unique(fold):
-        scores[fold == number] = fit(sample.take(taught & (fold != number))).score(sample.counts[fold == number])
+
+    def score_fold(number: int) -> None:
+        scores[fold == number] = fit(sample.take(taught & (fold != number))).score(sample.counts.rows(fold == number))
+
+    # Only two folds at once, as each holds a copy of the training set.
+    numbers = np.unique(fold)
+    with ThreadPoolExecutor(1) as beside:
+        list(chain(map(score_fold, numbers[::2]), beside.map(score_fold, numbers[1::2])))
     return scores
 
 
@@ -58,13 +66,11 @@ def held_out_scores(fit: Callable[[Sample], Classifier], sample: Sample, fold: I
 class Trial:
     """Tries recipes on the same folds, each as it would be used: by text alone where there is no MeSH."""
 
-    examples: Examples
+    examples: Sample
     fold: Ints
     taught: Mask
     """The rows that are trained on. The others are only scored."""
     indexed: Mask
-    pooled: bool
-    """The rows that are not taught are like those that are, so the text of all may shape a latent space."""
     _scores: dict[Recipe, Floats] = field(default_factory=dict)
 
     def scores(self, recipe: Recipe) -> Floats:
@@ -79,20 +85,16 @@ class Trial:
             return Scorer(text)
         return Scorer(text.rescaled(*self._text_to_indexed(recipe)) if one_scale else text, self._fit(recipe))
 
-    def _sample(self, recipe: Recipe) -> Sample:
-        sample = self.examples.sample(recipe.fields)
-        return replace(sample, population=sample.counts) if self.pooled else sample
-
     def _rows(self, recipe: Recipe) -> Mask:
         """Counts of MeSH terms alone say nothing of citations that have none."""
         return self.taught & self.indexed if recipe.features == Features.MESH else self.taught
 
     def _fit(self, recipe: Recipe) -> Classifier:
-        return recipe.fit(self._sample(recipe).take(self._rows(recipe))).pruned()
+        return recipe.fit(self.examples.only(recipe.fields).take(self._rows(recipe))).pruned()
 
     def _alone(self, recipe: Recipe) -> Floats:
         if recipe not in self._scores:
-            sample = self._sample(recipe)
+            sample = self.examples.only(recipe.fields)
             self._scores[recipe] = held_out_scores(recipe.fit, sample, self.fold, self._rows(recipe))
         return self._scores[recipe]
 

@@ -9,8 +9,8 @@ from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import listed_topic
 from udfs.errors import InputError
 from udfs.triage.explanation import explain
+from udfs.triage.fields import is_indexed
 from udfs.triage.tables import EXPLANATION, Role
-from udfs.triage.terms import is_indexed
 
 
 def run(context: Context, settings: Settings) -> Result:

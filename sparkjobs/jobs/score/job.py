@@ -15,6 +15,7 @@ from sparkjobs.store.location import Location
 from udfs.arrays import Ints
 from udfs.medline.exports import as_csv, as_ris
 from udfs.mentions.tables import MENTIONS
+from udfs.schema import with_columns
 from udfs.triage.gene_drug import CONCEPT_COLUMNS, NOT_ALLELES, genes_and_drugs
 from udfs.triage.tables import GENE_DRUG, SCORES
 from udfs.vocabulary.tables import CONCEPTS
@@ -88,5 +89,6 @@ def _reported_ranks(shown: int, new: Ints) -> Ints:
 
 
 def _for_export(citations: pa.Table) -> pa.Table:
-    readable = {"terms": pc.binary_join(citations["terms"], "; "), "score": pc.round(citations["score"], 3)}
-    return pa.table(dict(zip(citations.column_names, citations.columns, strict=True)) | readable)
+    return with_columns(
+        citations, terms=pc.binary_join(citations["terms"], "; "), score=pc.round(citations["score"], 3)
+    )

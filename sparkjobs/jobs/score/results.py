@@ -15,6 +15,7 @@ from sparkjobs.spark.rows import Rows
 from sparkjobs.spark.tasks import Distributed, map_partitions
 from sparkjobs.store.scan import Batch
 from udfs.arrays import Ints, to_numpy, whole
+from udfs.schema import with_columns
 from udfs.triage.gene_drug import SENTENCES, summarize_pairs
 from udfs.triage.tables import GENE_DRUG, SCORES, Role
 
@@ -75,14 +76,12 @@ class Results:
 
         citations = scan_stored(self.context, self.stored, {LEADERS: wanted.names}).map(rows, wanted.schema).collect()
         citations = citations.take(np.argsort(selection.rank_of(to_numpy(citations["pmid"]))))
-        return pa.table(
-            {
-                **{name: citations[name] for name in wanted.names},
-                "rank": ranks + 1,
-                "score": selection.score[ranks],
-                "first_selected": selection.first_selected_at(ranks),
-                "training": _training(self._listed(), selection.pmid[ranks]),
-            }
+        return with_columns(
+            citations,
+            rank=ranks + 1,
+            score=selection.score[ranks],
+            first_selected=selection.first_selected_at(ranks),
+            training=_training(self._listed(), selection.pmid[ranks]),
         )
 
     def _listed(self) -> pa.Table:

@@ -20,7 +20,7 @@ from udfs.features.tables import FEATURES
 from udfs.mentions.tables import MENTIONS
 from udfs.triage.gene_drug import MENTION_COLUMNS, has_gene_and_drug
 
-LINKED_SHARDS_PER_TASK = 16
+LINKING_EFFORT = 0.03
 
 
 def score_new_shards(context: Context, stored: StoredModel) -> int:
@@ -54,6 +54,7 @@ def link_new_shards(context: Context, stored: StoredModel, concepts: pa.Table) -
         return shard.id, write_part(model_root, LINKS.name, links, recipe)
 
     if stale := stale_shards(context, stored, LINKS):
+        partitions = partitions_for(stale, LINKING_EFFORT * sum(shard.current for shard in stale))
         with context.step("Finding genes and drugs"):
-            parts = distribute(context.session, stale, link, max(2, partitions_for(stale) // LINKED_SHARDS_PER_TASK))
+            parts = distribute(context.session, stale, link, partitions)
         attach(context, stored, LINKS, dict(parts))

@@ -8,7 +8,7 @@ import pyarrow as pa
 from sparkjobs.jobs.train.models import ModelState, StoredModel
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.manifest import Dataset, Part, Shard, digest
-from sparkjobs.store.scan import Reads, Scan, Topic, partitions_for
+from sparkjobs.store.scan import Reads, Scan, Topic
 from sparkjobs.store.stages import STAGE_OF
 from udfs.features.tables import FEATURES
 from udfs.medline.exports import EXPORT_COLUMNS
@@ -20,7 +20,6 @@ from udfs.triage.tables import SCORES
 from udfs.vocabulary.tables import BLOCKED
 
 VERSION = 1
-SHARDS_PER_TASK = 64
 STORED_SCORES = Table(
     "scores",
     grain="record of a shard",
@@ -69,15 +68,9 @@ def attach(context: Context, stored: StoredModel, table: Table, new: Mapping[str
         stored.commit(change)
 
 
-class _Light(Scan):
-    @property
-    def _partitions(self) -> int:
-        return max(2, partitions_for([shard for shard, _ in self.tasks]) // SHARDS_PER_TASK)
-
-
 def scan_stored(context: Context, stored: StoredModel, reads: Reads, topic: Topic | None = None) -> Scan:
-    """A pass over the tables of this module: by default, for every citation, retracted or not."""
-    scan = context.scan({}, topic or context.whole_store(retracted=True))
+    """A light pass over the tables of this module: by default, for every citation, retracted or not."""
+    scan = context.scan({}, topic or context.whole_store(retracted=True), effort=0)
     folder = stored.root.address.removeprefix(context.store.root.address).strip("/")
 
     def with_stored(shard: Shard) -> Shard:
@@ -86,4 +79,4 @@ def scan_stored(context: Context, stored: StoredModel, reads: Reads, topic: Topi
         return shard.model_copy(update={"parts": shard.parts | beside})
 
     tasks = [(with_stored(shard), chosen) for shard, chosen in scan.tasks]
-    return _Light(scan.session, replace(scan.reader, reads=reads), tasks)
+    return replace(scan, reader=replace(scan.reader, reads=reads), tasks=tasks)

@@ -10,17 +10,17 @@ from sparkjobs.jobs.train.models import reads_for, side_by_side
 from sparkjobs.jobs.train.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.queries import compile_query, query_topic
-from sparkjobs.runtime.topics import PMIDS_SHOWN, listed_topic, read_pmids, topic_of
+from sparkjobs.runtime.topics import listed_topic, read_pmids, topic_of
 from sparkjobs.store.scan import Batch, Topic
 from udfs.arrays import Ints
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.features.tables import FEATURES
 from udfs.mentions.tables import MENTIONS
 from udfs.triage.examples import Withheld
+from udfs.triage.fields import is_indexed
 from udfs.triage.gene_drug import CONCEPT_COLUMNS, MENTION_COLUMNS, genes_and_drugs, has_gene_and_drug
 from udfs.triage.sampling import lots, shuffled
 from udfs.triage.tables import Role
-from udfs.triage.terms import is_indexed
 from udfs.triage.training import TRAINING_COLUMNS, require_examples
 from udfs.vocabulary.tables import CONCEPTS
 
@@ -72,10 +72,9 @@ def gather_training_set(context: Context, settings: Settings, verdicts: Mapping[
 
 def _refuse_overlap(both: Ints) -> None:
     if len(both):
-        shown = ", ".join(map(str, both[:PMIDS_SHOWN])) + (", ..." if len(both) > PMIDS_SHOWN else "")
         are = "PMID is" if len(both) == 1 else "PMIDs are"
         raise InputError(
-            f"{len(both):,} {are} in both the positives and the negatives: {shown}. Keep each in one list."
+            f"{len(both):,} {are} in both the positives and the negatives: {some_of(both)}. Keep each in one list."
         )
 
 
@@ -83,7 +82,7 @@ def _background_pool(context: Context, matched: Topic, by_indexing: bool) -> Top
     """The rest of the store. A citation with no MeSH yet is no evidence against a query that only MeSH satisfied."""
     reads = {FEATURES: ["mesh_terms"]}
     only_indexed = by_indexing and all(
-        context.scan(reads, matched).gather(lambda batch: is_indexed(batch[FEATURES]).all())
+        context.scan(reads, matched, effort=0).gather(lambda batch: is_indexed(batch[FEATURES]).all())
     )
     bitmaps = matched.chosen or {}
 
@@ -93,7 +92,7 @@ def _background_pool(context: Context, matched: Topic, by_indexing: bool) -> Top
             eligible &= np.unpackbits(np.frombuffer(bitmap, np.uint8))[batch.shard_rows] == 0
         return eligible
 
-    return context.scan(reads if only_indexed else {}).choose("the background", is_eligible)
+    return context.scan(reads if only_indexed else {}, effort=0).choose("the background", is_eligible)
 
 
 def _sample(context: Context, topic: Topic, size: int, seed: int, excluded: Ints) -> Ints:
