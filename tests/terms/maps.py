@@ -66,5 +66,5 @@ class Map:
         return {own[-1]: row["citations"] for own, row in self.nodes.items() if own[:-1] == path}
 
     def members(self, *path):
-        rows = self.tree.membership(self.holders, self.holders["pmid"].to_numpy()).to_pylist()
+        rows = self.tree.membership(self.holders).to_pylist()
         return [row["pmid"] for row in rows if row["node"] == self.nodes[path]["node"]]

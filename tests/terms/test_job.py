@@ -4,6 +4,8 @@ import shutil
 import pandas as pd
 import pytest
 
+from sparkjobs.jobs.terms import phrases as phrases_of_topic
+from sparkjobs.runtime import texts
 from tests.pubmed import article, write_pubmed
 from tests.terms.maps import P53
 from udfs.errors import InputError
@@ -60,7 +62,11 @@ def test_the_tables_and_counts(out):
     assert (counts["precision"], counts["recall"], counts["f"]) == (0.75, 0.5, 0.6)
 
 
-def test_several_shards_give_the_same_rows(job, out, tmp_path):
+@pytest.mark.parametrize("held_citations", [0, 100])
+def test_several_batches_give_the_same_rows_in_spark_or_on_the_driver(job, out, tmp_path, monkeypatch, held_citations):
+    monkeypatch.setattr(texts, "HELD_CITATIONS", held_citations)
+    monkeypatch.setattr(texts, "SHARD_RECORDS", 5)
+    monkeypatch.setattr(phrases_of_topic, "CITATIONS_PER_BUCKET", 5)
     store = build_store(job, tmp_path, RECORDS[1::2], RECORDS[::2])
     job("terms", term="p53", store=store, out=tmp_path / "out")
     for name, *key in ("terms", "node"), ("membership", "node", "pmid"), ("phrases", "phrase"):

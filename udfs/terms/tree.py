@@ -72,14 +72,14 @@ class Tree:
             covered[cluster] |= parent == 0
         return np.array([len(cluster) for cluster in clusters]), int(covered.sum())
 
-    def membership(self, citations: pa.Table, pmid: Ints) -> pa.Table:
+    def membership(self, citations: pa.Table) -> pa.Table:
         clusters = self.clusters(citations)
         node = np.repeat(np.arange(len(clusters)), [len(cluster) for cluster in clusters])
         rows = MEMBERSHIP.from_columns(
             node=node,
             term=pa.array([self.terms[each.path[-1]].label for each in self.nodes]).take(node),
             level=np.array([len(each.ranks) for each in self.nodes])[node],
-            pmid=pmid[np.concatenate(clusters)],
+            pmid=citations["pmid"].take(np.concatenate(clusters)),
         )
         return rows.slice(len(citations))
 

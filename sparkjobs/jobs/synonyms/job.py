@@ -2,7 +2,6 @@ from collections import Counter
 from contextlib import ExitStack
 from functools import partial
 
-import numpy as np
 import pyarrow as pa
 
 from sparkjobs.jobs.synonyms.counts import held
@@ -11,11 +10,10 @@ from sparkjobs.jobs.synonyms.report import render
 from sparkjobs.jobs.synonyms.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
+from sparkjobs.runtime.texts import Texts, read_texts
 from sparkjobs.runtime.topics import resolve_topic
-from sparkjobs.store.scan import Batch, Scan
-from udfs.arrays import to_numpy
-from udfs.medline.tables import CITATIONS
-from udfs.synonyms.counts import COUNTS, QUOTES, Reader, facts_about
+from udfs.arrays import to_numpy, whole
+from udfs.synonyms.counts import COUNTS, QUOTES, Reader, among, facts_about
 from udfs.synonyms.curation import Genes, lexicon_file
 from udfs.synonyms.facts import Fact
 from udfs.synonyms.mine import Search, mine
@@ -25,6 +23,7 @@ from udfs.synonyms.results import Findings, groups_table, synonyms_table
 from udfs.synonyms.tables import GROUPS, ITERATIONS, PATTERNS, SYNONYMS
 from udfs.vocabulary.tables import CONCEPTS
 
+COLUMNS = ["pmid", "title", "abstract"]
 LEXICON = "lexicon.csv"
 
 
@@ -33,12 +32,12 @@ def run(context: Context, settings: Settings) -> Result:
     topic = resolve_topic(context, settings)
     mining = Mining(**{name: getattr(settings, name) for name in Mining.model_fields})
     reader = Reader(rules, mining, gold)
-    scan = context.scan({CITATIONS: ["pmid", "title", "abstract"]}, topic)
 
-    batches = scan.map(lambda batch: reader.count(batch[CITATIONS]), COUNTS)
     with ExitStack() as stack:
         with context.step(f"Counting pairs of names in {topic.citations:,} citations"):
-            counts = stack.enter_context(held(batches, on_driver=topic.citations <= settings.driver_citations))
+            texts = read_texts(context, topic, COLUMNS)
+            on_driver = topic.citations <= settings.driver_citations
+            counts = stack.enter_context(held(texts.map(reader.count, COUNTS), on_driver))
         with context.step("Searching for patterns and synonyms"):
             search = mine(counts, seeds, rules, mining)
             findings = Findings(search)
@@ -48,7 +47,7 @@ def run(context: Context, settings: Settings) -> Result:
     with context.step("Fetching example sentences"):
         genes = Genes(context.store.read(CONCEPTS, ["id", "name", "source", "terms"]), [*findings.spelling.values()])
         groups = groups_table(findings, genes)
-        synonyms = synonyms_table(findings, groups, genes, partial(_quote, scan, Reader(rules, mining)))
+        synonyms = synonyms_table(findings, groups, genes, partial(_quote, texts, Reader(rules, mining)))
     iterations = iterations_table(search, gold, findable)
     tables = {SYNONYMS: synonyms, GROUPS: groups, PATTERNS: patterns_table(search), ITERATIONS: iterations}
     return Result(
@@ -60,12 +59,11 @@ def run(context: Context, settings: Settings) -> Result:
     )
 
 
-def _quote(scan: Scan, reader: Reader, sources: pa.Table) -> pa.Table:
-    def quote(batch: Batch) -> pa.Table:
-        here = sources.filter(np.isin(to_numpy(sources["pmid"]), batch.pmid))
-        return reader.quote(batch[CITATIONS].filter(np.isin(batch.pmid, to_numpy(here["pmid"]))), here)
+def _quote(texts: Texts, reader: Reader, sources: pa.Table) -> pa.Table:
+    def quote(citations: pa.Table) -> pa.Table:
+        return reader.quote(citations, among(sources, "pmid", whole(citations["pmid"])))
 
-    return scan.map(quote, QUOTES).collect() if len(sources) else QUOTES.empty_table()
+    return texts.only(to_numpy(sources["pmid"])).map(quote, QUOTES).collect()
 
 
 def _warn(context: Context, search: Search, own_seeds: list[str], findable: pa.Array | None) -> None:

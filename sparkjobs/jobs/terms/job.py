@@ -1,5 +1,7 @@
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 import pyarrow as pa
@@ -12,13 +14,14 @@ from sparkjobs.jobs.terms.settings import Settings
 from sparkjobs.jobs.vocabulary.lexicon import lexicon_location, mapped_lexicon
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
+from sparkjobs.runtime.texts import Texts, read_texts
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.store.location import Location
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.store import Store
+from udfs.arrays import to_numpy
 from udfs.errors import InputError
 from udfs.features.tables import DOCUMENT_FREQUENCIES
-from udfs.medline.tables import CITATIONS
 from udfs.terms.background import Background, log_lifts
 from udfs.terms.candidates import WordLists
 from udfs.terms.names import Domain, Vocabulary, read_domain
@@ -30,7 +33,8 @@ from udfs.terms.tree import Tree, grow_tree
 from udfs.vocabulary.tables import BLOCKED, CONCEPTS
 from udfs.wordlists import parse_single_words
 
-TEXT = ["title", "abstract"]
+COLUMNS = ["pmid", "year", "title", "abstract"]
+FREQUENCIES_PER_TASK = 2_000_000
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # its multiples spread any run of PMIDs evenly
 
 
@@ -44,27 +48,27 @@ def run(context: Context, settings: Settings) -> Result:
     context.refresh(DOCUMENT_FREQUENCIES)
 
     with context.step(f"Finding {domain.term!r} in {topic.citations:,} citations"):
-        holders = _holders(context, topic, domain)
-        sample = _sample(context, holders, settings.sample)
+        texts = read_texts(context, topic, COLUMNS)
+        holders = _holders(texts, topic, domain)
+        sample = _sample(holders, settings.sample)
     with context.step(f"Choosing terms from {len(sample):,} citations"):
         near = read_neighbourhood(sample, domain, lists, vocabulary, as_paper=settings.method == "paper")
-        background = Background(context.whole_store().citations, holders.citations, partial(_frequencies, context))
+        background = Background(context.whole_store().citations, len(holders), partial(_frequencies, context))
         tree = grow_tree(Ranking(near, log_lifts(near, background), settings), domain)
     if len(tree.nodes) == 1:
         context.notice(f"No term is near {domain.term!r} in enough citations to make a cluster. Try a wider topic.")
     with context.step("Counting the clusters"):
-        scan = context.scan({CITATIONS: TEXT}, holders)
-        counted = scan.gather(lambda batch: tree.count(batch[CITATIONS]))
+        counted = holders.gather(tree.count)
         sizes, covered = np.sum([sizes for sizes, _ in counted], axis=0), sum(covered for _, covered in counted)
 
     counts = {
         "citations": topic.citations,
-        "with_the_term": holders.citations,
+        "with_the_term": len(holders),
         "sampled": len(sample),
         "terms": len(tree.terms) - 1,
         "covered": covered,
         "coverage": round(covered / topic.citations, 4),
-        "coverage_with_the_term": round(covered / holders.citations, 4),
+        "coverage_with_the_term": round(covered / len(holders), 4),
         **_accuracy(tree, reference),
     }
     with context.step("Listing citations for the report"):
@@ -72,8 +76,8 @@ def run(context: Context, settings: Settings) -> Result:
     return Result(
         tables={
             TERMS: tree.rows(sizes),
-            MEMBERSHIP: scan.map(lambda batch: tree.membership(batch[CITATIONS], batch.pmid), MEMBERSHIP.schema),
-            PHRASES: shared_phrases(context, topic, lists.stop),
+            MEMBERSHIP: holders.map(tree.membership, MEMBERSHIP.schema),
+            PHRASES: shared_phrases(texts, lists.stop),
         },
         counts=counts,
         details={"synonyms": list(domain.synonyms)},
@@ -95,9 +99,9 @@ def _domain(store: Store, settings: Settings, lists: WordLists) -> tuple[Domain,
     return read_domain(settings.term, list(dict.fromkeys([*settings.synonyms, *known])), lists.stop), vocabulary
 
 
-def _holders(context: Context, topic: Topic, domain: Domain) -> Topic:
-    holders = context.scan({CITATIONS: TEXT}, topic).choose(domain.term, lambda batch: domain.is_in(batch[CITATIONS]))
-    if not holders.citations:
+def _holders(texts: Texts, topic: Topic, domain: Domain) -> Texts:
+    holders = texts.where(domain.is_in)
+    if not len(holders):
         raise InputError(
             f"No title or abstract holds {domain.term!r} in this topic: {topic.description}. "
             "Check its spelling, or give other names for it as `--synonyms`."
@@ -105,23 +109,23 @@ def _holders(context: Context, topic: Topic, domain: Domain) -> Topic:
     return holders
 
 
-def _sample(context: Context, holders: Topic, size: int) -> pa.Table:
+def _sample(holders: Texts, size: int) -> pa.Table:
     """Drawn by a hash of the PMID, so that it is the same however the store is split. The newest come first."""
-    share = size / holders.citations
+    share = size / len(holders)
 
-    def draw(batch: Batch) -> pa.Table:
-        drawn = batch.pmid.astype(np.uint64) * GOLDEN_RATIO / 2.0**64 <= share
-        return batch[CITATIONS].append_column("pmid", pa.array(batch.pmid)).filter(drawn)
+    def draw(citations: pa.Table) -> pa.Table:
+        return citations.filter(to_numpy(citations["pmid"]).astype(np.uint64) * GOLDEN_RATIO / 2.0**64 <= share)
 
-    drawn = context.scan({CITATIONS: [*TEXT, "year"]}, holders).gather(draw)
-    return pa.concat_tables(drawn).sort_by([("year", "descending"), ("pmid", "descending")])
+    return pa.concat_tables(holders.gather(draw)).sort_by([("year", "descending"), ("pmid", "descending")])
 
 
 def _frequencies(context: Context, stems: pa.Array) -> Mapping[str, int]:
     def wanted(rows: pa.Table) -> pa.Table:
         return rows.filter(pc.and_(pc.equal(rows["kind"], "word"), pc.is_in(rows["term"], stems)))
 
-    found = pa.concat_tables(context.dataset(DOCUMENT_FREQUENCIES).each(wanted))
+    parts = context.dataset(DOCUMENT_FREQUENCIES)
+    partitions = ceil(sum(part.rows for part in parts.tasks) / FREQUENCIES_PER_TASK)
+    found = pa.concat_tables(replace(parts, partitions=partitions).each(wanted))
     return dict(zip(found["term"].to_pylist(), found["citations"].to_pylist(), strict=True))
 
 

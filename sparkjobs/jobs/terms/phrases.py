@@ -1,18 +1,15 @@
-"""Counts a topic's phrases: each shard deals its sentences into buckets, and each bucket is counted alone."""
+"""Counts a topic's phrases: each batch deals its sentences into buckets, and each bucket is counted alone."""
 
 import pickle
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
-import pandas as pd
 import pyarrow as pa
-from pyspark.sql.pandas.types import from_arrow_schema
 
-from sparkjobs.runtime.context import Context
+from sparkjobs.runtime.texts import HeldTexts, Texts
 from sparkjobs.spark.rows import Rows
-from sparkjobs.store.scan import Batch, Topic
-from udfs.medline.tables import CITATIONS
-from udfs.terms.phrases import Block, count_phrases, join_blocks, read_block, split_block
+from sparkjobs.spark.tasks import Distributed
+from udfs.terms.phrases import count_phrases, join_blocks, read_block, split_block
 from udfs.terms.tables import PHRASES
 from udfs.text.tokens import tokenize_citations
 
@@ -21,23 +18,24 @@ CITATIONS_PER_BUCKET = 15_000
 DEALT = pa.schema([("bucket", pa.int32()), ("block", pa.binary())])
 
 
-def shared_phrases(context: Context, topic: Topic, stop_words: Sequence[str]) -> Rows:
-    scan = context.scan({CITATIONS: ["title", "abstract"]}, topic)
-    buckets = max(2, ceil(topic.citations / CITATIONS_PER_BUCKET))
+def shared_phrases(texts: Texts, stop_words: Sequence[str]) -> Rows:
+    buckets = ceil(len(texts) / CITATIONS_PER_BUCKET)
 
-    def block(batch: Batch) -> Block:
-        return read_block(tokenize_citations(batch[CITATIONS]), stop_words)[0]
+    def deal(citations: pa.Table) -> pa.Table:
+        block, _ = read_block(tokenize_citations(citations), stop_words)
+        shares = [{"bucket": bucket, "block": pickle.dumps(share)} for bucket, share in split_block(block, buckets)]
+        return pa.Table.from_pylist(shares, DEALT)
 
-    def deal(batch: Batch) -> pa.Table:
-        dealt = split_block(block(batch), buckets)
-        return pa.Table.from_pylist([{"bucket": n, "block": pickle.dumps(part)} for n, part in dealt], DEALT)
+    dealt = texts.map(deal, DEALT)
+    if isinstance(texts, HeldTexts):
+        blocks = dealt.collect().group_by("bucket", use_threads=False).aggregate([("block", "list")])
+        return Distributed(texts.session, blocks["block_list"].to_pylist(), _count, PHRASES.schema, buckets)
+    from pyspark.sql.pandas.types import from_arrow_schema
 
-    if len(scan.tasks) == 1:
-        return scan.map(lambda batch: count_phrases(block(batch)), PHRASES.schema)
-    by_bucket = scan.map(deal, DEALT).frame().repartition(buckets, "bucket").groupBy("bucket")
-    return by_bucket.applyInPandas(_count, from_arrow_schema(PHRASES.schema))
+    # By group, so that a worker holds one bucket at a time, however many fall to its partition.
+    by_bucket = dealt.frame().repartition(buckets, "bucket").groupBy("bucket")
+    return by_bucket.applyInPandas(lambda rows: _count(rows["block"]).to_pandas(), from_arrow_schema(PHRASES.schema))
 
 
-def _count(bucket: pd.DataFrame) -> pd.DataFrame:
-    """A worker holds one bucket at a time, however many fall to its partition."""
-    return count_phrases(join_blocks([pickle.loads(block) for block in bucket["block"]])).to_pandas()
+def _count(blocks: Iterable[bytes]) -> pa.Table:
+    return count_phrases(join_blocks([pickle.loads(block) for block in blocks]))
