@@ -112,7 +112,7 @@ class Lexicon:
             found[pair[concept == ancestor[pair]]] = True
         return found
 
-    def to_bytes(self) -> bytes:
+    def serialize(self) -> pa.Buffer:
         columns = {}
         for field in fields(self):
             values = getattr(self, field.name)
@@ -122,7 +122,7 @@ class Lexicon:
         table, sink = pa.table(columns), pa.BufferOutputStream()
         with pa.ipc.new_file(sink, table.schema) as writer:
             writer.write_table(table)
-        return sink.getvalue().to_pybytes()
+        return sink.getvalue()
 
 
 def sieve_slots(keys: Hashes) -> Ints:

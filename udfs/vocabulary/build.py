@@ -9,6 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from udfs.arrays import to_numpy
 from udfs.errors import InputError
 from udfs.vocabulary.concept import Concept, Concepts, Selection
 from udfs.vocabulary.drugs import mark_drugs
@@ -73,7 +74,8 @@ def _as_concepts(records: pa.RecordBatch, source: Source) -> Iterator[Concept]:
 
 
 def _tuples(lists: pa.Array) -> list[tuple[str, ...]]:
-    items = tuple(lists.flatten().to_pylist())
+    encoded = lists.flatten().dictionary_encode()  # so that equal strings are one object
+    items = tuple(to_numpy(encoded.dictionary)[to_numpy(encoded.indices)])
     ends = accumulate(pc.list_value_length(lists).fill_null(0).to_pylist(), initial=0)
     return [items[start:end] for start, end in pairwise(ends)]
 

@@ -12,7 +12,7 @@ from udfs.vocabulary.tables import RECORDS, SemanticType, Source
 from udfs.xml_columns import Elements, Outline
 from udfs.xml_pieces import stream_pieces
 
-PIECES_PER_BATCH = 16
+PIECES_PER_BATCH = 4
 LAYOUTS = {
     "DescriptorRecordSet": ["DescriptorRecord"],
     "SupplementalRecordSet": ["SupplementalRecord"],

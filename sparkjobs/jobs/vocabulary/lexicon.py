@@ -5,6 +5,8 @@ import os
 import tempfile
 from functools import lru_cache
 
+import pyarrow as pa
+
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import PARTS
@@ -17,10 +19,11 @@ REMOTE_MOUNTS = ("/Volumes/", "/dbfs/")  # object storage behind a file system, 
 
 
 def write_lexicon(root: Location, lexicon: Lexicon) -> Dataset:
-    content = lexicon.to_bytes()
-    part = Part(path=f"{PARTS}/{LEXICON}/{_name(content)}", rows=len(lexicon.concept), recipe=str(LEXICON_VERSION))
+    content = lexicon.serialize()
+    name = _name(content)
+    part = Part(path=f"{PARTS}/{LEXICON}/{name}", rows=len(lexicon.concept), recipe=str(LEXICON_VERSION))
     (root / part.path).write(content)
-    return Dataset(recipe=_name(content), parts=[part])
+    return Dataset(recipe=name, parts=[part])
 
 
 def lexicon_location(store: Store) -> Location:
@@ -41,5 +44,5 @@ def mapped_lexicon(stored: Location) -> Lexicon:
     return open_lexicon(copy.path)
 
 
-def _name(content: bytes) -> str:
+def _name(content: bytes | pa.Buffer) -> str:
     return f"{hashlib.sha256(content).hexdigest()[:32]}.arrow"
