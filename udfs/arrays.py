@@ -1,6 +1,6 @@
 """Small moves between Arrow and NumPy that the algorithms share."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +10,9 @@ from numpy.typing import NDArray
 Ints = NDArray[np.integer]
 Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
+Columns = TypeVar("Columns", bound=tuple)
+
+NOWHERE = -1
 
 
 class Encoded(NamedTuple):
@@ -70,3 +73,27 @@ def slices(content: bytes, start: Ints, end: Ints) -> pa.Array:
     cuts[1::2], cuts[2::2] = start, end
     with_gaps = pa.Array.from_buffers(pa.binary(), len(cuts) - 1, [None, pa.py_buffer(cuts), pa.py_buffer(content)])
     return with_gaps.take(np.arange(1, len(cuts), 2, dtype=np.int32))
+
+
+def take(columns: Columns, rows: np.ndarray) -> Columns:
+    """Some rows of a named tuple of parallel arrays."""
+    index = np.flatnonzero(rows) if rows.dtype == bool else rows
+    return type(columns)(*(column.take(index) for column in columns))
+
+
+def concatenate(parts: list[Columns]) -> Columns:
+    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def index_in(keys: np.ndarray, known: np.ndarray) -> Ints:
+    """The first place of each key among the known ones, or `NOWHERE`."""
+    return to_numpy(pc.index_in(pa.array(keys), pa.array(known)).fill_null(NOWHERE))
+
+
+def pair_keys(high: Ints, low: Ints) -> Ints:
+    """One number for each pair, which sorts as the pairs do."""
+    return (high.astype(np.int64) << 32) + low
+
+
+def matches(strings: pa.Array, pattern: str) -> Mask:
+    return to_numpy(pc.match_substring_regex(strings, pattern))

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, parent_rows, run_starts, to_numpy, whole
-from udfs.text.spelling import Hashes, matches
+from udfs.arrays import NOWHERE, Ints, Mask, index_in, matches, pair_keys, parent_rows, run_starts, to_numpy, whole
+from udfs.text.spelling import Hashes
 from udfs.text.tokens import tokenize
-from udfs.text.words import NOWHERE, index_in, pair_keys, read_terms, read_words
+from udfs.text.words import read_terms, read_words
 from udfs.vocabulary.tables import Source
 
 MIN_FAMILY_GENES = 5

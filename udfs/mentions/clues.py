@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, parent_rows, ranges, run_starts, to_numpy, whole
+from udfs.arrays import NOWHERE, Ints, index_in, matches, parent_rows, ranges, run_starts, to_numpy, whole
 from udfs.mentions.lexicon import Lexicon
 from udfs.mentions.matching import Candidates
-from udfs.text.spelling import Hashes, matches
+from udfs.text.spelling import Hashes
 from udfs.text.tokens import tokenize
-from udfs.text.words import NOWHERE, Words, index_in, read_words
+from udfs.text.words import Words, read_words
 from udfs.vocabulary.tables import Source
 
 CLUE = r"^\pL\p{Ll}{3,}$"

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, parent_rows, run_starts, to_numpy, whole
+from udfs.arrays import Ints, Mask, concatenate, matches, parent_rows, run_starts, take, to_numpy, whole
 from udfs.mentions.clues import compile_clues
 from udfs.mentions.lexicon import SIEVE_BITS, TRAITS, Evidence, Lexicon, sieve_slots
 from udfs.mentions.variants import OF_DESCRIPTORS, Rank, term_table, term_variants
-from udfs.text.spelling import Hashes, matches
+from udfs.text.spelling import Hashes
 from udfs.text.stems import STOP_WORDS
-from udfs.text.words import Spans, concatenate, read_terms, take
+from udfs.text.words import Spans, read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS, Group
 from udfs.wordlists import packaged_word_list
 

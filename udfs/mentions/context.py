@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from udfs.arrays import Ints, Mask, run_starts
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, matches, pair_keys, run_starts, take
 from udfs.mentions.clues import count_clues
 from udfs.mentions.lexicon import NO_CONCEPT, TRAITS, Evidence, Lexicon, traits_of_group
 from udfs.mentions.matching import Candidates, likeliest
 from udfs.text.definitions import Definitions, find_uses
-from udfs.text.spelling import matches
-from udfs.text.words import NOWHERE, Words, concatenate, index_in, pair_keys, take
+from udfs.text.words import Words
 from udfs.vocabulary.tables import Group
 
 MIN_GENE_WORDS = 2  # in an abstract that speaks of genes

@@ -5,11 +5,11 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, Mask, ranges
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, matches, ranges, take
 from udfs.mentions.lexicon import TRAITS, Lexicon, traits_of_group
 from udfs.mentions.matching import Candidates, look_up
-from udfs.text.spelling import GREEK, matches
-from udfs.text.words import HYPHENS, NOWHERE, Terms, Words, as_terms, concatenate, index_in, read_terms, take
+from udfs.text.spelling import GREEK
+from udfs.text.words import HYPHENS, Terms, Words, as_terms, read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS, Group
 
 MAX_CONJUNCTS = 4

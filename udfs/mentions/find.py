@@ -5,16 +5,15 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints
+from udfs.arrays import Ints, concatenate, matches, take
 from udfs.mentions.context import apply_definitions, resolve_doubts
 from udfs.mentions.ellipsis import shared_heads, shared_stems
 from udfs.mentions.lexicon import NO_CONCEPT, Lexicon
 from udfs.mentions.matching import Candidates, find_candidates, longest
 from udfs.mentions.mistakes import is_adjective, is_fragment, is_namesake, splits_a_compound
 from udfs.text.definitions import find_definitions, step_over
-from udfs.text.spelling import matches
 from udfs.text.tokens import Tokens
-from udfs.text.words import Words, concatenate, read_words, take
+from udfs.text.words import Words, read_words
 
 
 class Mentions(NamedTuple):

@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, Mask, ranges, run_starts
+from udfs.arrays import NOWHERE, Ints, Mask, ranges, run_starts
 from udfs.text.spelling import Hashes
-from udfs.text.words import NOWHERE
 from udfs.vocabulary.tables import TYPES_OF_GROUP, Group, SemanticType
 
 LEXICON_VERSION = 4

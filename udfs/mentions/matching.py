@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.arrays import Ints, Mask, ranges, run_starts
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, matches, ranges, run_starts, take
 from udfs.mentions.lexicon import TRAITS, Evidence, Lexicon
-from udfs.text.spelling import Hashes, matches
-from udfs.text.words import NOWHERE, Spans, Terms, Words, concatenate, index_in, take
+from udfs.text.spelling import Hashes
+from udfs.text.words import Spans, Terms, Words
 from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 MAX_ACRONYM_LENGTH = 5  # a longer word in capitals is only shouted

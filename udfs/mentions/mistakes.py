@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from udfs.arrays import Mask
+from udfs.arrays import NOWHERE, Mask, matches
 from udfs.mentions.lexicon import TRAITS, Evidence, Lexicon
 from udfs.mentions.matching import Candidates
-from udfs.text.spelling import matches
-from udfs.text.words import NOWHERE, Words
+from udfs.text.words import Words
 
 ADJECTIVE = r"(?i)(?:ic|[^tx]al|[^i]tal|ory|ive|ant)$"  # but not phenobarbital or pyridoxal
 DRUG_WORDS = [

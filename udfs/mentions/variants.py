@@ -9,10 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Mask, parent_rows, run_starts, to_numpy, whole
+from udfs.arrays import Mask, matches, parent_rows, run_starts, to_numpy, whole
 from udfs.errors import InputError
 from udfs.mentions.aliases import misleading_aliases
-from udfs.text.spelling import matches
 from udfs.vocabulary.tables import Group, SemanticType, Source
 
 

@@ -7,13 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, ranges, to_numpy
+from udfs.arrays import NOWHERE, Ints, Mask, matches, ranges, take, to_numpy
 from udfs.mentions.find import Mentions
 from udfs.predications.english import PUNCTUATION, SENTENCE_END, Class, English, Form
 from udfs.predications.patterns import Voice
-from udfs.text.spelling import matches
 from udfs.text.tokens import Tokens
-from udfs.text.words import NOWHERE, take
 
 BRACKET_DEPTH = 2
 PLURAL = r"[^su]s$|^(?:mice|men|women|children|bacteria)$"

@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from udfs.arrays import Ints, Mask, ranges, run_starts
+from udfs.arrays import NOWHERE, Ints, Mask, pair_keys, ranges, run_starts
 from udfs.predications.clauses import Items
 from udfs.predications.english import SENTENCE_END, English
 from udfs.predications.grammar import Kind, Rule
 from udfs.predications.patterns import AnyOfClass, Argument, Choice, Element, Not, Pattern, Phrase, Word
 from udfs.predications.phrases import Phrases
-from udfs.text.words import NOWHERE, pair_keys
 
 LEFT, RIGHT = -1, 1
 # A partial match is a row of these columns. AT is the next item to read.

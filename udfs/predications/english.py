@@ -8,9 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
+from udfs.arrays import Ints, Mask, matches, to_numpy
 from udfs.errors import InputError
-from udfs.text.spelling import matches
 from udfs.text.words import HYPHENS
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, run_starts, to_numpy
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, pair_keys, run_starts, take, to_numpy
 from udfs.mentions.find import Mentions, find_mentions, mention_rows
 from udfs.mentions.lexicon import TRAITS, Lexicon
 from udfs.mentions.matching import look_up
@@ -16,7 +16,7 @@ from udfs.predications.grammar import Grammar, Rule
 from udfs.predications.implied import in_abstract, same_concept, titled, with_subjects
 from udfs.predications.phrases import find_phrases
 from udfs.text.tokens import Tokens, tokenize_citations
-from udfs.text.words import NOWHERE, concatenate, index_in, pair_keys, read_terms, take
+from udfs.text.words import read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS
 
 SOURCE = "citemill"

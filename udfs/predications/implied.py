@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from udfs.arrays import Ints, Mask, ranges
+from udfs.arrays import NOWHERE, Ints, Mask, index_in, pair_keys, ranges
 from udfs.mentions.find import Mentions
 from udfs.text.tokens import Tokens
-from udfs.text.words import NOWHERE, index_in, pair_keys
 
 
 def titled(candidates: Ints, mentions: Mentions, tokens: Tokens) -> Ints:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from udfs.arrays import Ints, Mask, ranges
+from udfs.arrays import NOWHERE, Ints, Mask, ranges
 from udfs.mentions.lexicon import TRAITS, traits_of_group
 from udfs.predications.clauses import Items, after, before
 from udfs.predications.english import Class, English
 from udfs.predications.patterns import Voice
-from udfs.text.words import NOWHERE
 from udfs.vocabulary.tables import Group
 
 ALIKE = (

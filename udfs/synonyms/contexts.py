@@ -7,11 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, group_into_lists, ranges, run_starts, to_numpy
+from udfs.arrays import Ints, Mask, group_into_lists, matches, ranges, run_starts, to_numpy
 from udfs.synonyms.names import Words
 from udfs.synonyms.parameters import Mining
 from udfs.synonyms.rules import ANY_WORDS, GENE, LINKING_CUES, OTHER_NAME, Rules
-from udfs.text.spelling import matches
 from udfs.text.stems import STOP_WORDS
 
 OPENERS, CLOSERS = ["(", "["], [")", "]"]

@@ -8,14 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask
+from udfs.arrays import Ints, Mask, matches
 from udfs.mentions.context import NAMES_A_PROTEIN
 from udfs.synonyms.contexts import CLOSERS, Pairs
 from udfs.synonyms.names import Words
 from udfs.synonyms.rules import Rules
 from udfs.text import words as terms
 from udfs.text.definitions import find_definitions
-from udfs.text.spelling import matches
 
 MOLECULAR_CUES = 4  # in an abstract that is about genes
 TIGHT = 4  # steps from one name to the other, as in "A/B/C"

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy, whole
-from udfs.text.spelling import GREEK, matches
+from udfs.arrays import Ints, Mask, matches, to_numpy, whole
+from udfs.text.spelling import GREEK
 from udfs.text.stems import STOP_WORDS
 from udfs.text.tokens import Tokens
 

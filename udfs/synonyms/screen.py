@@ -10,12 +10,12 @@ import pandas as pd
 from scipy import special
 
 from udfs.arrays import Floats
+from udfs.arrays import matches as fits
 from udfs.synonyms.counts import Counts, facts_about
 from udfs.synonyms.facts import Fact
 from udfs.synonyms.names import are_siblings
 from udfs.synonyms.network import Network
 from udfs.synonyms.patterns import Matches
-from udfs.text.spelling import matches as fits
 
 MOST_PATTERNS = 4
 OFTEN, OFTEN_SHARE = 2, 0.1  # citations that treat the two as two: too many to be slips

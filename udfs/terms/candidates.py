@@ -9,12 +9,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Floats, Ints, Mask, run_starts, to_numpy
+from udfs.arrays import NOWHERE, Floats, Ints, Mask, concatenate, matches, run_starts, take, to_numpy
 from udfs.terms.stemmed import Runs, Stemmed
 from udfs.text.parts_of_speech import Part, lexical_parts
-from udfs.text.spelling import matches
 from udfs.text.stems import STOP_WORDS
-from udfs.text.words import NOWHERE, concatenate, take
 from udfs.wordlists import packaged_word_list
 
 MAX_TERM_WORDS = 6

@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, Mask
+from udfs.arrays import Ints, Mask, matches, take
 from udfs.errors import InputError
 from udfs.mentions.blocking import is_blocked
 from udfs.mentions.lexicon import NO_CONCEPT, TRAITS, Evidence, Lexicon
 from udfs.mentions.matching import find_candidates, likeliest
 from udfs.terms.stemmed import Stemmed, stem_text
 from udfs.text.phrases import phrase_keys
-from udfs.text.spelling import Hashes, matches
+from udfs.text.spelling import Hashes
 from udfs.text.tokens import tokenize, tokenize_citations
-from udfs.text.words import read_words, take
+from udfs.text.words import read_words
 
 MAX_NAME_WORDS = 10
 MIN_UNSHOUTED = 3  # TAU may be typed for tau, but AD is not "ad"

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_matrix
 
-from udfs.arrays import Floats, Ints, Mask, ranges
+from udfs.arrays import NOWHERE, Floats, Ints, Mask, ranges
 from udfs.mentions.lexicon import NO_CONCEPT
 from udfs.terms.candidates import Candidates, WordLists, find_candidates, is_nominal, is_whole
 from udfs.terms.names import Domain, Vocabulary
@@ -16,7 +16,6 @@ from udfs.terms.stemmed import Stemmed, stem_text
 from udfs.terms.termhood import termhood
 from udfs.terms.variants import Term, gather_terms
 from udfs.text.tokens import tokenize_citations
-from udfs.text.words import NOWHERE
 
 DOMAIN = 0
 MAX_CANDIDATES = 20_000

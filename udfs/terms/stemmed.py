@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
-from udfs.text.spelling import Hashes, matches, word_forms
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, matches, take, to_numpy
+from udfs.text.spelling import Hashes, word_forms
 from udfs.text.stems import stem_words
 from udfs.text.tokens import Tokens, tokenize
-from udfs.text.words import NOWHERE, Words, concatenate, read_words, take
+from udfs.text.words import Words, read_words
 
 ACRONYM = r"^(?:\p{Ll}?\p{Lu}{2,4}|[A-Za-z]{2,3}\p{Lu})s?$"
 TOO_SHORT_A_STEM = r"^.?.?$"  # Porter's rules leave "ad" of "added", and nothing of the S in "protein S"

@@ -6,10 +6,8 @@ logistic regression on seven topics (docs/terms.md), and were adjusted by readin
 
 import numpy as np
 
-from udfs.arrays import Floats, Mask
+from udfs.arrays import NOWHERE, Floats, Mask, matches
 from udfs.terms.candidates import Candidates, sum_within
-from udfs.text.spelling import matches
-from udfs.text.words import NOWHERE
 
 CUE_WEIGHTS = {
     "repeated": 0.8,

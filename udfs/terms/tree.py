@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, run_starts
+from udfs.arrays import Ints, run_starts, take
 from udfs.terms.candidates import MAX_TERM_WORDS
 from udfs.terms.names import Domain
 from udfs.terms.neighbourhood import DOMAIN, Neighbourhood
@@ -16,7 +16,6 @@ from udfs.terms.stemmed import Runs, Stemmed, index_of, stem_text
 from udfs.terms.tables import MEMBERSHIP, TERMS
 from udfs.terms.variants import Term
 from udfs.text.tokens import tokenize_citations
-from udfs.text.words import take
 
 
 class Node(NamedTuple):

@@ -7,13 +7,13 @@ import networkx as nx
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, Mask, ranges, to_numpy
+from udfs.arrays import Ints, Mask, ranges, take, to_numpy
 from udfs.mentions.lexicon import NO_CONCEPT
 from udfs.terms.candidates import Candidates
 from udfs.terms.names import Domain
 from udfs.terms.stemmed import Runs
 from udfs.text.definitions import find_definitions
-from udfs.text.words import Words, take
+from udfs.text.words import Words
 
 MIN_AGREEMENT = 0.4  # the share of a short form's definitions that must give one long form
 MIN_DEFINED = 0.15  # and the share of its citations that must define it so

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, run_starts
-from udfs.text.spelling import Hashes, matches
-from udfs.text.words import NOWHERE, Words, concatenate, index_in, pair_keys, take
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, matches, pair_keys, run_starts, take
+from udfs.text.spelling import Hashes
+from udfs.text.words import Words
 
 MAX_SHORT_WORDS = 3
 SHORT_FORM = r"^[\pL\pN][\pL\pN'/+,.\p{Pd}]{1,9}(?: [IVX\d]{1,3})?$"

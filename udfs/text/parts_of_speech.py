@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, to_numpy
-from udfs.text.spelling import matches
+from udfs.arrays import Ints, matches, to_numpy
 
 MAX_WORD_BYTES = 60  # longer ones are sequences or addresses
 SYMBOL = r"^\PL*\pL.*[\p{Lu}\pN]|^\pN.*\pL"  # APP, p53, 5-HT

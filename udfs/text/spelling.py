@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from udfs.arrays import Ints, Mask, ranges, to_numpy
+from udfs.arrays import Ints, Mask, matches, ranges, to_numpy
 from udfs.text.letters import GREEK_NAMES
 
 Hashes = NDArray[np.uint64]
@@ -79,10 +79,6 @@ def word_forms(words: pa.Array) -> Forms:
         digit_first=matches(folded, r"^\d"),
         digit_last=matches(folded, r"\d$"),
     )
-
-
-def matches(strings: pa.Array, pattern: str) -> Mask:
-    return to_numpy(pc.match_substring_regex(strings, pattern))
 
 
 def _in_ascii(words: pa.Array) -> pa.Array:

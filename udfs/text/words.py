@@ -3,42 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
-from udfs.text.spelling import BASE, Forms, Hashes, matches, word_forms
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, matches, take, to_numpy
+from udfs.text.spelling import BASE, Forms, Hashes, word_forms
 from udfs.text.tokens import Tokens, tokenize
 
-NOWHERE = -1
 HYPHENS = ["-", "‐", "‑", "–", "−"]
 APOSTROPHES = ["'", "’", "′"]
 CLOSERS = [")", "]", "+"]
 INSIDE_NAMES = [",", ".", "/", ":", "(", "["]  # as in 1,25-(OH)2D3: only with no space on either side
-
-Columns = TypeVar("Columns", bound=tuple)
-
-
-def take(columns: Columns, rows: np.ndarray) -> Columns:
-    """Some rows of a named tuple of parallel arrays."""
-    index = np.flatnonzero(rows) if rows.dtype == bool else rows
-    return type(columns)(*(column.take(index) for column in columns))
-
-
-def concatenate(parts: list[Columns]) -> Columns:
-    return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def index_in(keys: np.ndarray, known: np.ndarray) -> Ints:
-    """The first place of each key among the known ones, or `NOWHERE`."""
-    return to_numpy(pc.index_in(pa.array(keys), pa.array(known)).fill_null(NOWHERE))
-
-
-def pair_keys(high: Ints, low: Ints) -> Ints:
-    return (high.astype(np.int64) << 32) + low
 
 
 class Spans(NamedTuple):
