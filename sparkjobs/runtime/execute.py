@@ -35,18 +35,21 @@ def execute(job: str, settings: JobSettings, session: Session) -> Finished:
     out = _out(settings)
     if out and out.file():
         raise InputError(f"{out} is a file. `out` is the folder that receives the results.")
+    if settings.question:
+        from sparkjobs.runtime.preflight import check_inputs
+
+        check_inputs(context)
     result: Result = job_module(job, "job").run(context, settings)
 
     def record(rows: dict[str, int], files: list[str]) -> dict[str, Any]:
+        inputs = _inputs(settings) if out else []
         return {
             "job": job,
             "version": __version__,
             "started": started.isoformat(timespec="seconds"),
             "settings": dict(settings),
             "store": _describe_store(context),
-            "inputs": [{"address": str(file.location), "bytes": file.size} for file in _inputs(settings)]
-            if out
-            else [],
+            "inputs": [{"address": str(file.location), "bytes": file.size} for file in inputs],
             "signature": _signature(context) if out else None,
             "files": files,
             "rows": rows,

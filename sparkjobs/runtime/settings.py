@@ -16,6 +16,10 @@ class TypedAddress(str):
     """A setting's value that names a file or folder."""
 
 
+class PmidFile(TypedAddress):
+    """One that names a list of PMIDs."""
+
+
 def _address(value: object) -> TypedAddress:
     if not isinstance(value, str | Path) or not str(value).strip():
         raise ValueError("should be a path or an s3:// address")
@@ -24,7 +28,7 @@ def _address(value: object) -> TypedAddress:
 
 def _pmid_list(value: Any) -> TypedAddress | list[int]:
     if isinstance(value, str) or not isinstance(value, Iterable):
-        return _address(value)
+        return PmidFile(_address(value))
     pmids = list(map(str, value))
     if not all(map(str.isdecimal, pmids)):
         raise ValueError("should be a file, or a list of whole numbers")

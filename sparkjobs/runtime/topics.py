@@ -16,7 +16,6 @@ MAX_LIST_BYTES = 512 << 20
 
 
 def resolve_topic(context: Context, settings: TopicSettings, allow_empty: bool = False) -> Topic:
-    context.store.require_citations()
     if settings.pmids is not None:
         topic = listed_topic(context, settings.pmids, settings.include_retracted)
     elif settings.query is not None:

@@ -167,3 +167,18 @@ def test_a_step_keeps_its_own_store_and_a_rebuilt_store_is_exported_again(job, t
     assert not (tmp_path / "store").exists()
     with pytest.raises(InputError, match="step's own"):
         job("run", config="pipeline.toml", store="other")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["summarize", "--query", "gout AND ("], "A term is missing"),
+        (["terms", "gout", "--pmids", "absent.txt"], "absent.txt does not exist"),
+        (["related", "--paper", "absent*.txt"], "matches no file"),
+    ],
+)
+def test_a_mistake_in_a_question_is_found_before_its_libraries_are_loaded(job, tmp_path, arguments, cause):
+    job("ingest", paths=write_pubmed(tmp_path / "a.xml", article(1)), store=tmp_path / "store")
+    command = [sys.executable, "-X", "importtime", "-m", "citemill", *arguments, "--store", "store", "--out", "out"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, cause in done.stderr, "scipy" in done.stderr) == (2, True, False)
