@@ -24,14 +24,14 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.common import DATA
 from sparkjobs.jobs import job_module
 from sparkjobs.jobs.score.scoring import score_shard
-from sparkjobs.jobs.train.models import StoredModel, reads_for, side_by_side
+from sparkjobs.jobs.train.columns import decoded, reads_for, side_by_side
+from sparkjobs.jobs.train.models import StoredModel
 from sparkjobs.jobs.train.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.execute import execute
 from sparkjobs.spark.session import Session
 from sparkjobs.store.parts import read_part
 from udfs.arrays import Floats, Mask, to_numpy
-from udfs.features.tables import FEATURES
 from udfs.text.tokens import citation_texts
 from udfs.triage.parameters import TrainingParameters
 from udfs.triage.sampling import lots, shuffled
@@ -57,8 +57,7 @@ def read(files: list[Path], store: Path) -> tuple[pa.Table, Context]:
     scan = context.scan(reads)
     batches = map(scan.reader, scan.tasks)
     table = pa.concat_tables(side_by_side(batch.tables, reads, pmid=batch.pmid) for batch in batches)
-    plain = {field.name: field for field in FEATURES.schema}
-    return table.cast(pa.schema([plain.get(field.name, field) for field in table.schema])).combine_chunks(), context
+    return decoded(table).combine_chunks(), context
 
 
 def labelled_sets(scratch: Path) -> Iterator[tuple[str, pa.Table, Mask]]:

@@ -56,3 +56,9 @@ def test_a_precision_out_of_reach_is_refused():
     curve = estimate_curve(scores(0, 50), scores(0, 5000), np.zeros(601, int), slope=0.1)
     with pytest.raises(InputError, match=r"precision of 0.9 in this store: the best is 0.0\d"):
         curve.choose(Aim(precision=0.9))
+
+
+def test_a_model_that_scores_everything_nearly_alike_still_gets_a_threshold():
+    positives = np.array([-2.0001, -2.0002] * 10)
+    curve = estimate_curve(positives, positives[:0], histogram(np.full(100, -2.0001), threshold_grid(positives)), SLOPE)
+    assert curve.at(curve.choose(Aim(recall=0.9)))[1] == 1

@@ -45,7 +45,8 @@ class Scaling:
         return np.sum([share * factors[field] for field, share in values.dot(self.scale * weight).items()], axis=0)
 
     def _to_unit_length(self, values: TermMatrix) -> dict[Field, Floats]:
-        squares, factors = values.map(np.square).dot(np.square(self.scale)), {}
+        squares = values.map(np.square).dot(np.square(self.scale))
+        factors: dict[Field, Floats] = {}
         for group in self.groups:
             total = sum((squares[field] for field in group if field in squares), np.zeros(len(values)))
             factors |= dict.fromkeys(group, 1 / np.sqrt(np.where(total > 0, total, 1)))

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
+from udfs.arrays import Ints, Mask, index_in, to_numpy
 from udfs.text.stems import stem_words
 from udfs.text.tokens import tokenize
 from udfs.triage.fields import COLUMNS, WORD_FIELDS, Field
 from udfs.triage.matrix import TermMatrix
-from udfs.triage.occurrences import Terms, places
+from udfs.triage.occurrences import Terms
 from udfs.triage.terms import Documents, Vocabulary
 
 MIN_CITATIONS = {Field.WORD: 1, Field.MESH: 1, Field.NEARBY: 3}
@@ -46,7 +46,7 @@ class Sample:
         """For a vocabulary that is part of this one."""
         return TermMatrix(
             {
-                field: self.counts.blocks[field][:, places(terms, self.vocabulary.terms[field])]
+                field: self.counts.blocks[field][:, index_in(terms, self.vocabulary.terms[field])]
                 for field, terms in vocabulary.terms.items()
             }
         )

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Mask, group_into_lists, parent_rows, to_numpy
+from udfs.arrays import Floats, Ints, Mask, group_into_lists, parent_rows, to_numpy
 from udfs.text.stems import stem_words
 from udfs.text.tokens import tokenize
 from udfs.triage.classifier import Classifier, term_values
@@ -42,7 +42,8 @@ def driving_terms(model: Model, citations: pa.Table) -> pa.Array:
 
 def explain(model: Model, citations: pa.Table) -> pa.Table:
     """Every part of each citation's score, the largest first."""
-    return EXPLANATION.from_rows(_parts(model, citations)).sort_by(
+    parts = pa.concat_tables([EXPLANATION.schema.empty_table(), *_parts(model, citations)])
+    return parts.filter(pc.not_equal(parts["contribution"], 0)).sort_by(
         [("pmid", "ascending"), ("contribution", "descending"), ("label", "ascending")]
     )
 
@@ -64,14 +65,14 @@ def strongest_terms(model: Model, sample: Sample) -> list[Mapping[str, Any]]:
 
 def _raising_terms(model: Model, citations: pa.Table) -> list[list[str]]:
     raising: list[list[str]] = [[] for _ in range(len(citations))]
-    for shared, classifier, counts in model.counted(citations):
+    for rows, classifier, counts in model.counted(citations):
         added = classifier.contributions(counts).tocoo()
         kept = np.flatnonzero((added.data > 0) & _telling(model, classifier).take(added.col))
         kept = kept[np.lexsort((added.col[kept], -added.data[kept].round(9), added.row[kept]))]
         kept = kept[np.arange(len(kept)) - np.searchsorted(added.row[kept], added.row[kept]) < CANDIDATE_TERMS]
-        names = _labels(model, classifier).take(added.col[kept])
-        for row, name in zip(shared[added.row[kept]].tolist(), to_numpy(names), strict=True):
-            raising[row].append(name)
+        names = to_numpy(_labels(model, classifier).take(added.col[kept]))
+        for row, own in zip(rows, np.split(names, np.searchsorted(added.row[kept], range(1, len(rows)))), strict=True):
+            raising[row] = own.tolist()
     return raising
 
 
@@ -88,25 +89,28 @@ def _without_repeats(names: list[str]) -> list[str]:
     return kept
 
 
-def _parts(model: Model, citations: pa.Table) -> Iterator[dict[str, Any]]:
-    for shared, classifier, counts in model.counted(citations):
-        for row, pmid in enumerate(to_numpy(citations["pmid"])[shared].tolist()):
-            own = counts.rows(np.array([row]))
-            added = classifier.contributions(own)
-            names, labels = classifier.vocabulary.names(added.indices), _labels(model, classifier).take(added.indices)
-            parts: list[tuple[str, str, str, float]] = [
-                (*name, label, amount)
-                for name, label, amount in zip(names, labels.to_pylist(), added.data, strict=True)
-            ]
-            parts.append(("intercept", "", "where every score starts", classifier.intercept))
-            if resemblance := classifier.resemblance:
-                closeness = resemblance.closeness(resemblance.place(term_values(own, classifier.value)))[0]
-                closest = ", ".join(
-                    map(str, resemblance.pmids[np.argsort(-closeness, kind="stable")[:CLOSEST_EXAMPLES]])
-                )
-                label = f"resemblance to the examples (closest: {closest})"
-                parts.append(("resemblance", "", label, closeness @ resemblance.weight))
-            yield from (dict(zip(EXPLANATION.names, (pmid, *part), strict=True)) for part in parts if part[-1])
+def _parts(model: Model, citations: pa.Table) -> Iterator[pa.Table]:
+    for rows, classifier, counts in model.counted(citations):
+        pmid, added = to_numpy(citations["pmid"])[rows], classifier.contributions(counts).tocoo()
+        field, term, label = (
+            names.take(added.col) for names in (*classifier.vocabulary.names(), _labels(model, classifier))
+        )
+        yield EXPLANATION.from_columns(
+            pmid=pmid[added.row], field=field, term=term, label=label, contribution=added.data
+        )
+        starts = np.full(len(rows), classifier.intercept)
+        yield _other_part(pmid, "intercept", ["where every score starts"] * len(rows), starts)
+        if resemblance := classifier.resemblance:
+            closeness = resemblance.closeness(resemblance.place(term_values(counts, classifier.value)))
+            closest = resemblance.pmids[np.argsort(-closeness, kind="stable")[:, :CLOSEST_EXAMPLES]]
+            labels = [f"resemblance to the examples (closest: {', '.join(map(str, pmids))})" for pmids in closest]
+            yield _other_part(pmid, "resemblance", labels, closeness @ resemblance.weight)
+
+
+def _other_part(pmid: Ints, field: str, labels: list[str], amounts: Floats) -> pa.Table:
+    return EXPLANATION.from_columns(
+        pmid=pmid, field=[field] * len(pmid), term=[""] * len(pmid), label=labels, contribution=amounts
+    )
 
 
 @lru_cache(maxsize=2)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Floats, Ints, Mask, ranges, to_numpy, whole
+from udfs.arrays import Floats, Ints, Mask, index_in, pair_keys, ranges, to_numpy, whole
 from udfs.schema import FLOAT, INT, LONG, TEXT
 from udfs.text.tokens import citation_texts
 from udfs.triage.tables import GENE_DRUG
@@ -111,9 +111,9 @@ def alleles(sentence: str, not_alleles: Collection[str] = NOT_ALLELES) -> list[s
 def _pairs(mentions: pa.Table, roles: pa.Table) -> tuple[Ints, Ints, Ints]:
     """Each mention of a gene with each of another thing, a drug, in its sentence; and each mention's row in `roles`."""
     ids = pc.dictionary_encode(whole(mentions["concept_id"]))
-    concept = to_numpy(pc.index_in(ids.dictionary, roles["id"]).fill_null(-1))[to_numpy(ids.indices)]
+    concept = index_in(ids.dictionary, whole(roles["id"])).take(to_numpy(ids.indices))
     row, sentence_start, start, end = (to_numpy(mentions[name]) for name in ("row", "sentence_start", "start", "end"))
-    sentence = row.astype(np.int64) << 32 | sentence_start
+    sentence = pair_keys(row, sentence_start)
     genes, drugs = (np.flatnonzero(np.append(to_numpy(roles[role]), False)[concept]) for role in ("gene", "drug"))
     drugs = drugs[np.argsort(sentence[drugs], kind="stable")]
     first, last = (np.searchsorted(sentence[drugs], sentence[genes], side) for side in ("left", "right"))

@@ -119,9 +119,7 @@ def _classifier(described: Mapping[str, Any]) -> Classifier:
 
 
 def _full_names(vocabulary: Vocabulary) -> pa.Array:
-    return pa.concat_arrays(
-        [pc.binary_join_element_wise(str(field), terms, ": ") for field, terms in vocabulary.terms.items()]
-    )
+    return pc.binary_join_element_wise(*vocabulary.names(), ": ")
 
 
 def _laid_out(value: Any, indent: str) -> str:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from udfs.arrays import Ints, run_starts, to_numpy, whole
+from udfs.arrays import Ints, index_in, pair_keys, run_starts, to_numpy, whole
 
 MOST_TERMS = 60_000
 """Of each field, the commonest. A column then fits in 16 bits."""
@@ -44,7 +44,7 @@ class Terms:
         # With the commonest words first, most look-ups fall in a corner that stays in the processor's cache.
         counted = pc.value_counts(halves)
         words = counted.field("values").take(np.argsort(-to_numpy(counted.field("counts"))))
-        first, second = places(halves, words).reshape(-1, 2).T + 1
+        first, second = index_in(halves, words).reshape(-1, 2).T + 1
         columns = np.zeros((len(words) + 1,) * 2, dtype=np.uint16)
         columns[first, second] = np.arange(1, len(self.names) + 1)
         if either_order:
@@ -66,7 +66,7 @@ class Singles(NamedTuple):
         return _commonest(self.values.take(codes), frequency, MOST_TERMS)
 
     def matrix(self, terms: Terms, rows: int) -> sparse.csr_matrix:
-        column = places(self.values, terms.names).take(self.code)
+        column = index_in(self.values, terms.names).take(self.code)
         known = np.flatnonzero(column >= 0)
         if self.counts is None:
             return _counted(_cells(self.row.take(known), column.take(known)), rows, len(terms.names))
@@ -104,20 +104,15 @@ class Pairs(NamedTuple):
 
     def _keys(self, words: pa.Array) -> Iterator[tuple[Ints, Ints]]:
         """For each distance, every pair's row and its cell in a square table of `words`, numbered from 1."""
-        number = (places(self.words.values, words) + 1).take(self.words.code)
+        number = (index_in(self.words.values, words) + 1).take(self.words.code)
         first = number * (len(words) + 1)
         for gap in range(1, self.reach + 1):
             yield self.words.row[:-gap], (first[:-gap] + number[gap:]) * (self.sentence[:-gap] == self.sentence[gap:])
 
 
-def places(items: pa.Array, among: pa.Array) -> Ints:
-    """Each item's index, or -1."""
-    return to_numpy(pc.index_in(items, among).fill_null(-1))
-
-
 def _frequent(row: Ints, key: Ints, citations: int) -> tuple[Ints, Ints]:
     """The keys that are in at least so many rows, and in how many."""
-    held = np.sort(key.astype(np.int64) << 32 | row)
+    held = np.sort(pair_keys(key, row))
     keys, frequency = np.unique(held[run_starts(held)] >> 32, return_counts=True)
     return keys[frequency >= citations], frequency[frequency >= citations]
 

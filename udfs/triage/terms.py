@@ -133,11 +133,10 @@ class Vocabulary:
         """Each column's value, from that of its field; 0 where the field has none."""
         return np.repeat([of_field.get(field, 0) for field in self.terms], list(map(len, self.terms.values())))
 
-    def names(self, columns: Ints) -> list[tuple[Field, str]]:
-        fields = list(self.terms)
-        field = self.by_column({field: number for number, field in enumerate(fields)})[columns]
-        terms = pa.chunked_array(list(self.terms.values()), pa.string()).take(columns).to_pylist()
-        return [(fields[number], term) for number, term in zip(field, terms, strict=True)]
+    def names(self) -> tuple[pa.Array, pa.Array]:
+        """Each column's field and term."""
+        field = pa.concat_arrays([pa.repeat(field.value, len(terms)) for field, terms in self.terms.items()])
+        return field, pa.concat_arrays(list(self.terms.values()))
 
     def filter(self, kept: Mask) -> "Vocabulary":
         parts = np.split(kept, np.cumsum(list(map(len, self.terms.values())))[:-1])

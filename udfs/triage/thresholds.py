@@ -16,6 +16,8 @@ from udfs.triage.parameters import ThresholdParameters
 
 GRID_STEPS = 600
 GRID_MARGIN = 0.25
+LEAST_SPREAD = 0.01
+"""Scores that differ by less would all round to one threshold."""
 RARER_FACTOR = 2
 CHANCE_DEVIATIONS = 2
 PRIOR_SELECTED = 10
@@ -59,7 +61,8 @@ class Curve:
 
 
 def threshold_grid(positives: Floats) -> Floats:
-    margin = GRID_MARGIN * (np.ptp(positives) or 1)
+    spread = np.ptp(positives)
+    margin = GRID_MARGIN * (spread if spread >= LEAST_SPREAD else 1)
     return np.unique(np.linspace(positives.min() - margin, positives.max() + margin, GRID_STEPS).round(3))
 
 
@@ -78,9 +81,7 @@ def is_rarer(positives: Floats, negatives: Floats, unlabelled: Ints) -> bool:
     grid = threshold_grid(positives)
     beaten = np.cumsum(histogram(positives, grid)) / len(positives)
     share = len(positives) / (len(positives) + len(negatives)) / RARER_FACTOR
-    expected = share * histogram(positives, grid) / len(positives) + (1 - share) * histogram(negatives, grid) / len(
-        negatives
-    )
+    expected = _mixture(positives, negatives, share)
     mean = expected @ beaten
     error = np.sqrt(expected @ (beaten - mean) ** 2 * (1 / unlabelled.sum() + 1 / (len(positives) + len(negatives))))
     return bool(np.average(beaten, weights=unlabelled) < mean - CHANCE_DEVIATIONS * error)
@@ -103,7 +104,7 @@ def estimate_curve(
     like_training = len(negatives) > 0 and not is_rarer(positives, negatives, unlabelled)
     if like_training:
         prevalence = prevalence or len(positives) / (len(positives) + len(negatives))
-        population = prevalence * known + (1 - prevalence) * histogram(negatives, grid) / len(negatives)
+        population = _mixture(positives, negatives, prevalence)
     else:
         population = unlabelled / size
     smooth_known, smooth_population = _smoothed(known, positives), _smoothed(population, positives)
@@ -118,6 +119,13 @@ def estimate_curve(
     selected = np.maximum(_reaching(population), found)
     precision = np.divide(found, selected, out=np.zeros(len(grid)), where=selected > 0)
     return Curve(grid, precision.round(9), _reaching(known).round(9), best, float(prevalence), like_training)
+
+
+def _mixture(positives: Floats, negatives: Floats, share: float) -> Floats:
+    """The histogram, summing to 1, of a population with this share of positives."""
+    grid = threshold_grid(positives)
+    of_positives, of_negatives = (histogram(scores, grid) / len(scores) for scores in (positives, negatives))
+    return share * of_positives + (1 - share) * of_negatives
 
 
 def _smoothed(counts: np.ndarray, positives: Floats) -> Floats:

@@ -3,7 +3,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sparkjobs.jobs.explain.settings import Settings
-from sparkjobs.jobs.train.models import StoredModel, reads_for, side_by_side
+from sparkjobs.jobs.train.columns import decoded, reads_for, side_by_side
+from sparkjobs.jobs.train.models import StoredModel
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import listed_topic
@@ -20,7 +21,7 @@ def run(context: Context, settings: Settings) -> Result:
     if not topic.citations:
         raise InputError("None of these PMIDs is in the store. Check them, or ingest the files that hold them.")
     reads = reads_for(sorted({"title", *model.columns}))
-    found = context.scan(reads, topic).gather(lambda batch: side_by_side(batch.tables, reads, pmid=batch.pmid))
+    found = context.scan(reads, topic).gather(lambda batch: decoded(side_by_side(batch.tables, reads, pmid=batch.pmid)))
     citations = pa.concat_tables(found).sort_by("pmid").combine_chunks()
     parts = explain(model, citations)
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -22,6 +24,7 @@ from udfs.vocabulary.tables import CONCEPTS
 from udfs.wordlists import parse_single_words
 
 MAX_EXPORTED = 50_000
+EXPORTED_AT_ONCE = 5_000
 EXPORTED_COLUMNS = ("rank", "score", "first_selected", "training", "terms")
 
 
@@ -46,8 +49,7 @@ def run(context: Context, settings: Settings) -> Result:
     ranks, results = np.union1d(exported_ranks, reported_ranks), Results(context, stored, selection)
     with context.step("Reading the selected citations"):
         citations = results.described(ranks)
-    exported = _for_export(citations.filter(np.isin(ranks, exported_ranks)))
-    reported = citations.filter(np.isin(ranks, reported_ranks))
+    exported, reported = np.searchsorted(ranks, exported_ranks), np.searchsorted(ranks, reported_ranks)
     precision, recall = selection.curve.at(selection.threshold)
     return Result(
         tables={SCORES: results.scores(), GENE_DRUG: results.gene_drug(not_alleles)},
@@ -62,10 +64,10 @@ def run(context: Context, settings: Settings) -> Result:
             "estimated_recall": round(recall, 2),
         },
         details={"prevalence": selection.curve.prevalence, "like_training": selection.curve.like_training},
-        report=score_report(context, settings, stored, selection, reported, not_alleles),
+        report=score_report(context, settings, stored, selection, citations.take(reported), not_alleles),
         files={
-            "selected.csv": as_csv([exported], EXPORTED_COLUMNS),
-            "selected.ris": as_ris([exported], EXPORTED_COLUMNS),
+            "selected.csv": as_csv(_for_export(citations, exported), EXPORTED_COLUMNS),
+            "selected.ris": as_ris(_for_export(citations, exported), EXPORTED_COLUMNS),
         },
     )
 
@@ -88,7 +90,7 @@ def _reported_ranks(shown: int, new: Ints) -> Ints:
     return np.union1d(new, np.setdiff1d(np.arange(min(shown, REPORT_CITATIONS)), new)[: REPORT_CITATIONS - len(new)])
 
 
-def _for_export(citations: pa.Table) -> pa.Table:
-    return with_columns(
-        citations, terms=pc.binary_join(citations["terms"], "; "), score=pc.round(citations["score"], 3)
-    )
+def _for_export(citations: pa.Table, rows: Ints) -> Iterator[pa.Table]:
+    for start in range(0, len(rows), EXPORTED_AT_ONCE):
+        chunk = citations.take(rows[start : start + EXPORTED_AT_ONCE])
+        yield with_columns(chunk, terms=pc.binary_join(chunk["terms"], "; "), score=pc.round(chunk["score"], 3))

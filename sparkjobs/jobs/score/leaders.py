@@ -2,16 +2,16 @@
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from sparkjobs.jobs.score.selection import Selection
 from sparkjobs.jobs.score.stored import LEADERS, attach, recipe_of, scan_stored, stale_shards
-from sparkjobs.jobs.train.models import StoredModel, reads_for, side_by_side
+from sparkjobs.jobs.train.columns import reads_for, side_by_side
+from sparkjobs.jobs.train.models import StoredModel
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import write_part
 from sparkjobs.store.scan import Batch, Topic
-from udfs.arrays import Mask, group_into_lists, to_numpy, whole
+from udfs.arrays import Mask, group_into_lists, index_in, to_numpy, whole
 from udfs.medline.exports import EXPORT_COLUMNS
 from udfs.mentions.tables import MENTIONS
 from udfs.triage.explanation import driving_terms
@@ -33,7 +33,7 @@ def describe_new_leaders(
         pairs = SENTENCES.empty_table()
         if concepts is not None:
             pairs = pair_sentences(citations, selection.score[selection.rank_of(batch.pmid)], batch[MENTIONS], concepts)
-        row = to_numpy(pc.index_in(pairs["pmid"], pa.array(batch.pmid)))
+        row = index_in(to_numpy(pairs["pmid"]), batch.pmid)
         leaders = LEADERS.from_columns(
             **{name: citations[name] for name in EXPORT_COLUMNS},
             terms=driving_terms(file.load(), citations),

@@ -8,7 +8,8 @@ from functools import partial
 import pyarrow as pa
 
 from sparkjobs.jobs.score.stored import LINKS, STORED_SCORES, attach, recipe_of, stale_shards
-from sparkjobs.jobs.train.models import ModelFile, StoredModel, reads_for, side_by_side
+from sparkjobs.jobs.train.columns import reads_for, side_by_side
+from sparkjobs.jobs.train.models import ModelFile, StoredModel
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.refresh import views
 from sparkjobs.spark.tasks import distribute, in_waves

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.jobs.train.models import reads_for, side_by_side
+from sparkjobs.jobs.train.columns import decoded, reads_for, side_by_side
 from sparkjobs.jobs.train.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.queries import compile_query, query_topic
@@ -72,9 +72,10 @@ def gather_training_set(context: Context, settings: Settings, verdicts: Mapping[
 
 def _refuse_overlap(both: Ints) -> None:
     if len(both):
+        shown = some_of(both.tolist())
         are = "PMID is" if len(both) == 1 else "PMIDs are"
         raise InputError(
-            f"{len(both):,} {are} in both the positives and the negatives: {some_of(both)}. Keep each in one list."
+            f"{len(both):,} {are} in both the positives and the negatives: {shown}. Keep each in one list."
         )
 
 
@@ -111,9 +112,7 @@ def _read(context: Context, roles: Mapping[Role, Ints], retracted: bool) -> pa.T
         rows = side_by_side(batch.tables, reads, pmid=batch.pmid, role=role)
         if concepts is not None:
             rows = rows.append_column("gene_drug", [has_gene_and_drug(batch[MENTIONS], concepts, len(batch))])
-        # Encoded columns would each bring the whole shard's dictionary along.
-        declared = {field.name: field for field in FEATURES.schema}
-        return rows.cast(pa.schema([declared.get(field.name, field) for field in rows.schema]))
+        return decoded(rows)
 
     topic = topic_of(context, np.concatenate(list(roles.values())), retracted=retracted)
     require_examples(topic.citations)

@@ -2,23 +2,19 @@
 
 import hashlib
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import NamedTuple, cast
 
-import pyarrow as pa
 from pydantic import Field
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.journal import Journal
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Entry, Part
-from sparkjobs.store.scan import Reads
 from sparkjobs.store.store import Store
 from udfs.errors import InputError
-from udfs.features.tables import FEATURES
-from udfs.medline.tables import CITATIONS
 from udfs.schema import Table
 from udfs.triage.model import Model
 from udfs.triage.model_file import read_model
@@ -109,15 +105,3 @@ def warn_if_few_positives(context: Context, model: Model) -> None:
 
 def today() -> date:
     return datetime.now(UTC).date()
-
-
-def reads_for(columns: list[str]) -> Reads:
-    """These columns, by the table that has them."""
-    reads = {table: [column for column in columns if column in table.names] for table in (FEATURES, CITATIONS)}
-    return {table: names for table, names in reads.items() if names}
-
-
-def side_by_side(tables: Mapping[str, pa.Table], reads: Mapping[Table, object], **more: object) -> pa.Table:
-    """One table from those of a batch that have a row for each citation."""
-    columns = {name: tables[table.name][name] for table in reads for name in tables[table.name].column_names}
-    return pa.table(columns | more)
