@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, to_numpy
+from udfs.arrays import Ints, matches, to_numpy, whole
 from udfs.mentions.tables import MATCHES
 from udfs.schema import conform
 
@@ -13,12 +13,27 @@ COMMONEST_FIRST = [("citations", "descending"), ("term", "ascending"), ("concept
 
 def count_matches(mentions: pa.Table, pmids: Ints, wanted: pa.Array) -> pa.Table:
     """Words are counted in lower case, and symbols as they are written: "Cat" with "cat", and "CAT" apart."""
-    text, concept_id = mentions["text"], mentions["concept_id"].cast(pa.string())
-    term = pc.if_else(pc.match_substring_regex(text, r"[^ ]\p{Lu}"), text, pc.utf8_lower(text))
-    rows = pa.table({"term": term, "concept_id": concept_id, "pmid": pmids[to_numpy(mentions["row"])]})
-    groups = rows.filter(pc.is_in(concept_id, wanted)).group_by(["term", "concept_id"], use_threads=False)
+    text, concept = (whole(mentions[column]).dictionary_encode() for column in ("text", "concept_id"))
+    written = text.dictionary
+    terms = pc.if_else(matches(written, r"[^ ]\p{Lu}"), written, pc.utf8_lower(written)).dictionary_encode()
+    pmid = pmids[to_numpy(mentions["row"])]
+    rows = pa.table({"term": terms.indices.take(text.indices), "concept": concept.indices, "pmid": pmid})
+    groups = rows.group_by(["term", "concept"], use_threads=False)
     counts = groups.aggregate([("pmid", "count_distinct"), ("pmid", "count"), ("pmid", "max")])
-    return counts.rename_columns({"pmid_count_distinct": "citations", "pmid_count": "mentions", "pmid_max": "pmid"})
+    return COUNTS.from_columns(
+        term=terms.dictionary.take(counts["term"]),
+        concept_id=concept.dictionary.take(counts["concept"]),
+        citations=counts["pmid_count_distinct"],
+        mentions=counts["pmid_count"],
+        pmid=counts["pmid_max"],
+    ).filter(pc.field("concept_id").isin(wanted))
+
+
+def add_up(counts: pa.Table) -> pa.Table:
+    """One row for each term and concept, from the counts of batches that share no citation."""
+    groups = counts.group_by(COUNTS.key, use_threads=False)
+    totals = groups.aggregate([("citations", "sum"), ("mentions", "sum"), ("pmid", "max")])
+    return totals.rename_columns({"citations_sum": "citations", "mentions_sum": "mentions", "pmid_max": "pmid"})
 
 
 def rank_matches(counts: pa.Table, concepts: pa.Table, top: int) -> pa.Table:

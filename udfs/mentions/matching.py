@@ -68,20 +68,21 @@ def _terms_by_length(words: Words, lexicon: Lexicon) -> Iterator[tuple[Ints, Int
         following = words.following[last]
         key, was_joined, last = words.longer_key(key, last, following), joins_next[last], following
         known, place = lexicon.find(key)
-        is_term = lexicon.is_term(place)
-        order = np.argsort(known[is_term])
-        yield first[known[is_term][order]], place[is_term][order]
+        terms = np.flatnonzero(lexicon.is_term(place))
+        terms = terms[np.argsort(known[terms])]
+        yield first[known[terms]], place[terms]
 
-        grows = was_joined & joins_next[last] & (joins < MAX_UNLISTED_JOINS)
-        grows[known] = lexicon.continues[place] | (joins_next[last[known]] & (joins < MAX_UNLISTED_JOINS))
+        may_join = joins_next[last] & (joins < MAX_UNLISTED_JOINS)
+        grows = was_joined & may_join
+        grows[known] = lexicon.continues[place] | may_join[known]
         growing = np.flatnonzero(grows & has_next[last])
         first, last, key = first[growing], last[growing], key[growing]
 
 
 def _sentences_in_capitals(words: Words) -> Mask:
     tokens = words.tokens
-    has_lower_case = matches(tokens.words, r"\p{Ll}")
-    has_lower_case = np.logical_or.reduceat(has_lower_case.take(tokens.word), tokens.sentence_bounds[:-1])
+    tokens_in_lower_case = matches(tokens.words, r"\p{Ll}").take(tokens.word)
+    has_lower_case = np.logical_or.reduceat(tokens_in_lower_case, tokens.sentence_bounds[:-1])
     return ~has_lower_case & (np.diff(tokens.sentence_bounds) >= MIN_SHOUTED_TOKENS)
 
 

@@ -35,8 +35,8 @@ class Engine:
         self._code_bounds = np.append(0, np.cumsum(np.bincount(items.code, minlength=len(english.spellings))))
         self._mentions = np.flatnonzero(phrases.traits != 0)
         self._mention_traits = phrases.traits[self._mentions]
-        self._is_inside = items.code != SENTENCE_END
-        ends = np.flatnonzero(~self._is_inside)
+        self._in_sentence = items.code != SENTENCE_END
+        ends = np.flatnonzero(~self._in_sentence)
         self._sentence = np.repeat(np.arange(len(ends), dtype=np.int32), np.diff(ends, append=len(items.code)))
         self._sentence_traits = np.bitwise_or.reduceat(phrases.traits, ends)
         self._masks: dict[tuple[int, ...], Mask] = {}
@@ -120,7 +120,7 @@ class Engine:
             column = SUBJECT_FIRST if element.is_subject else OBJECT_FIRST
             matches[:, column], matches[:, column + 1] = (at, end)[::step]
         # Only the class STOP reads the end of a sentence, and nothing reads past it.
-        matches[:, AT] = end + (step * self._is_inside[at] if isinstance(element, AnyOfClass) else step)
+        matches[:, AT] = end + (step * self._in_sentence[at] if isinstance(element, AnyOfClass) else step)
         return matches
 
     def _fits(self, element: Word | AnyOfClass | Phrase | Argument, at: Ints, step: int, rule: Rule) -> Mask:

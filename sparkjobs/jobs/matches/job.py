@@ -2,19 +2,19 @@ from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import functions as F
 
 from sparkjobs.jobs.matches.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
-from sparkjobs.spark.tasks import Distributed, collect_frame
+from sparkjobs.spark.tasks import IN_PLACE_ALONE, Distributed, collect_frame
 from sparkjobs.store.scan import Batch
-from udfs.mentions.counts import COUNTS, count_matches, rank_matches
+from udfs.mentions.counts import COUNTS, add_up, count_matches, rank_matches
 from udfs.mentions.tables import MATCHES, MENTIONS
 from udfs.vocabulary.tables import CONCEPTS
 
 PRINTED = 30
+EFFORT = 0.2  # of counting a citation's mentions, beside working through its text
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -25,7 +25,7 @@ def run(context: Context, settings: Settings) -> Result:
         concepts = concepts.filter(pc.field("group").isin([group.value for group in settings.groups]))
     if not settings.generic:
         concepts = concepts.filter(~pc.field("generic"))
-    scan = context.scan({MENTIONS: ["concept_id", "text"]}, topic)
+    scan = context.scan({MENTIONS: ["concept_id", "text"]}, topic, effort=EFFORT)
     counts = scan.map(partial(_count, concepts["id"].combine_chunks()), COUNTS.schema)
     matches = rank_matches(_commonest(counts, settings.top), concepts, settings.top)
     return Result(
@@ -40,8 +40,10 @@ def _count(wanted: pa.Array, batch: Batch) -> pa.Table:
 
 
 def _commonest(counts: Distributed, top: int) -> pa.Table:
-    if len(counts.tasks) <= 1:
-        return counts.collect()
+    if (counts.partitions or len(counts.tasks)) <= IN_PLACE_ALONE:
+        return add_up(counts.collect())
+    from pyspark.sql import functions as F
+
     totals = (
         counts.frame()
         .groupBy("term", "concept_id")

@@ -15,7 +15,7 @@ from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
 from sparkjobs.store.parts import read_part, write_part
 from sparkjobs.store.store import Store
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.mentions.compile import TermLists, compile_lexicon
 from udfs.mentions.lexicon import LEXICON_VERSION
 from udfs.vocabulary.build import ConceptLists, blocked_terms, build_concepts
@@ -24,7 +24,6 @@ from udfs.wordlists import parse_word_list
 
 Lists = TypeVar("Lists", ConceptLists, TermLists)
 LIST_NAMES = [field.name for field in (*fields(ConceptLists), *fields(TermLists))]
-NAMES_SHOWN = 5
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -95,7 +94,7 @@ def _note_slips(context: Context, concepts: pa.Table, blocked: pa.Table) -> None
         (ungrouped["id"], "are new and have no `group`, so they get mentions and no predications"),
     ):
         if len(ids):
-            context.notice(f"{len(ids):,} ids of a lexicon {fault}: {', '.join(ids[:NAMES_SHOWN].to_pylist())}")
+            context.notice(f"{len(ids):,} ids of a lexicon {fault}: {some_of(ids.to_pylist())}")
 
 
 def _checksum(rows: pa.Table) -> str:
