@@ -19,7 +19,7 @@ import citemill
 from benchmarks.common import DATA
 
 PREDICATIONS = 2_000_000
-WARM_UP = 20_000
+WARM_UP = 200_000  # fewer would be imported without Spark
 CONCEPTS = 100_000
 
 

@@ -53,6 +53,13 @@ def test_mysql_escapes_and_accents(encoding):
     assert read(rows, IMPORTED_SENTENCES, "text", encoding=encoding) == [(text,) for text in [*texts, "two lines"]]
 
 
+@pytest.mark.parametrize("piece_bytes", [1, 30, 1 << 20])
+def test_line_numbers_count_the_line_breaks_within_a_field(piece_bytes):
+    text = sentence(1, 7, "One.") + sentence(2, 7, "on|three|lines").replace("|", "\\\n") + "junk\n"
+    assert read(text, IMPORTED_SENTENCES, "text", piece_bytes=piece_bytes) == [("One.",), ("on three lines",)]
+    assert read(text, REJECTS, "position", piece_bytes=piece_bytes) == [(5,)]
+
+
 @pytest.mark.parametrize("piece_bytes", [1, 150, 1 << 20])
 def test_a_corrupt_row_costs_no_other(piece_bytes):
     rows = [

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from sparkjobs.jobs.import_predications import job as importing
+from sparkjobs.jobs.import_predications import merging
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
@@ -35,6 +36,7 @@ def stored(tmp_path, *columns):
 
 def test_gzipped_files_are_parsed_in_pieces_and_joined(add, job, tmp_path, monkeypatch):
     monkeypatch.setattr(importing, "PIECE_BYTES", 2000)
+    monkeypatch.setattr(merging, "ROWS_IN_A_BUCKET", 40)
     rows = [predication(n, 1000 + n) for n in range(40)]
     sentences = "".join(sentence(n, 1000 + n, f"Text {n}.") for n in range(50, 0, -1))
     record = add(rows_gz="".join([*rows[:30], "junk\n", *rows[30:]]), sentences_gz=sentences)

@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.imports.concepts import UMLS_PREFIX, Aliases
-from udfs.imports.lines import Lines, matches
+from udfs.arrays import Mask, matches
+from udfs.imports.concepts import UMLS_PREFIX, Aliases, tally
+from udfs.imports.lines import PMID, Cell, Lines, numbers
 from udfs.imports.tables import IMPORTED_CONCEPTS, IMPORTED_PREDICATIONS
 from udfs.schema import Table
-from udfs.tally import tally
 from udfs.wordlists import packaged_word_list
 
 ROLES = ("subject", "object")
 GENE_PREFIX = "NCBIGene:"
-PREDICATE = (r"^[A-Za-z][A-Za-z_]+(\((SPEC|INFER)\))*$", "a predicate")
-CONCEPT_ID = (r"^C\d{7}($|\|)|^\|?\d+([|,]\d+)*$", "a UMLS or gene id")
+PREDICATE = Cell(r"^[A-Za-z][A-Za-z_]+(\((SPEC|INFER)\))*$", "a predicate")
+CONCEPT_ID = Cell(r"^C\d{7}($|\|)|^\|?\d+([|,]\d+)*$", "a UMLS or gene id")
 INDICATOR_TYPES = r"^(PREP|VERB|NOM|ADJ|AUX|PART|SPEC|INFER)$"
 
 Parsed = dict[Table, pa.Table]
@@ -65,13 +65,25 @@ def _first_item(items: pa.Array, separator: str = "|") -> pa.Array:
     return pc.list_element(pc.split_pattern(pc.ascii_ltrim(items, separator), separator, max_splits=1), 0)
 
 
-def semrep_predicates(lines: Lines) -> tuple[pa.Array, pa.Array]:
-    """Each predicate without NEG_, (SPEC) or (INFER), and whether it had NEG_."""
+def require_umls_triples(lines: Lines) -> None:
+    """Reject the lines that `umls_assertions` could not read."""
+    ids = {f"{role}_cui": CONCEPT_ID for role in ROLES}
+    lines.require_cells({"pmid": PMID, "predicate": PREDICATE, **ids})
     # In SemMedDB's shifted rows, the kind of indicator stands where the predicate should.
-    lines.require(~matches(lines["predicate"], INDICATOR_TYPES), f"Its predicate is not {PREDICATE[1]}.")
+    lines.require(~matches(lines["predicate"], INDICATOR_TYPES), f"Its predicate is not {PREDICATE.meaning}.")
+
+
+def umls_assertions(source: str, lines: Lines, negated: Mask | bool = False, **columns: Any) -> Parsed:
+    """From the cells that SemRep and SemMedDB share. A predicate loses (SPEC) and (INFER), and NEG_ negates it."""
     written = pc.ascii_upper(lines["predicate"]).dictionary_encode()
-    bare = pc.replace_substring_regex(written.dictionary, r"^NEG_|\(.*", "")
-    return bare.take(written.indices), pc.starts_with(written.dictionary, "NEG_").take(written.indices)
+    return assertions(
+        source,
+        *(umls_arguments(lines, f"{role}_") for role in ROLES),
+        pmid=numbers(lines["pmid"]),
+        predicate=pc.replace_substring_regex(written.dictionary, r"^NEG_|\(.*", "").take(written.indices),
+        negated=matches(written.dictionary, "^NEG_").take(written.indices) | negated,
+        **columns,
+    )
 
 
 def assertions(source: str, subjects: Arguments, objects: Arguments, **columns: Any) -> Parsed:
@@ -86,9 +98,7 @@ def assertions(source: str, subjects: Arguments, objects: Arguments, **columns: 
     }
     return {
         IMPORTED_PREDICATIONS: IMPORTED_PREDICATIONS.from_columns(**rows | {"source": pa.repeat(source, count)}),
-        IMPORTED_CONCEPTS: tally(
-            IMPORTED_CONCEPTS, (descriptions(source, role, uses=1) for role in (subjects, objects))
-        ),
+        IMPORTED_CONCEPTS: tally(descriptions(source, arguments, uses=1) for arguments in (subjects, objects)),
     }
 
 

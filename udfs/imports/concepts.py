@@ -1,16 +1,21 @@
 """What is known of imported concepts, and which of them the vocabulary has under another id."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import parent_rows, run_starts, to_numpy, whole
-from udfs.schema import conform
+from udfs.imports.tables import IMPORTED_CONCEPTS
+from udfs.schema import conform, with_columns
+from udfs.sums import aggregated
 from udfs.vocabulary.tables import CONCEPTS, Group
 
 DESCRIPTIONS = CONCEPTS.select(["id", "name", "group", "generic", "semantic_type"])
 UMLS_PREFIX = "UMLS:"
+TABLES_AT_A_TIME = 32
 _GENE_ENDING = r" (gene|protein, human|wt Allele)$"
 # Groups between which UMLS and MeSH often file the same thing.
 _KINDRED_GROUP = {Group.GENE: Group.CHEMICAL, Group.PEOPLE: Group.ORGANISM}
@@ -27,6 +32,14 @@ class Aliases(NamedTuple):
 
     def plus(self, other: "Aliases") -> "Aliases":
         return Aliases(*map(pa.concat_arrays, zip(self, other, strict=True)))
+
+
+def tally(descriptions: Iterable[pa.Table]) -> pa.Table:
+    """Add up the uses of each description, a few tables at a time."""
+    tables, totals = iter(descriptions), IMPORTED_CONCEPTS.from_rows([])
+    while some := list(islice(tables, TABLES_AT_A_TIME)):
+        totals = aggregated(pa.concat_tables([totals, *some]), {"uses": "sum"})
+    return totals
 
 
 def usual_descriptions(tallied: pa.Table) -> pa.Table:
@@ -71,8 +84,7 @@ def describe(imported: pa.Table, concepts: pa.Table, twins: Aliases) -> pa.Table
     like_generic = pc.or_(
         pc.is_in(twins.apply(lacking["id"]), generic_ids), pc.equal(lacking["group"], Group.PEOPLE.value)
     )
-    generic = pc.or_(lacking["generic"], like_generic)
-    lacking = lacking.drop_columns("generic").append_column("generic", generic)
+    lacking = with_columns(lacking, generic=pc.or_(lacking["generic"], like_generic))
     return pa.concat_tables([conform(rows, DESCRIPTIONS.schema) for rows in (concepts, lacking)])
 
 

@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from udfs.arrays import to_numpy, whole
-from udfs.imports.lines import Lines, matches
+from udfs.arrays import matches, to_numpy, whole
+from udfs.imports.lines import Lines
 from udfs.schema import TEXT
 from udfs.sheets import SEPARATORS
 

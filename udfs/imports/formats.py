@@ -42,9 +42,13 @@ class Format:
     kind: Kind
     layout: Layout | None = None
 
+    @property
+    def _escaped(self) -> bool:
+        return self.layout is not None and self.layout.escaped
+
     def parse(self, content: bytes, file: str, first_line: int = 1) -> Parsed:
         """The rows of one piece, and its rejects."""
-        lines = Lines.of(content, file, first_line)
+        lines = Lines.of(content, file, first_line, self._escaped)
         parsed = _READERS_OF_CELLS[self.kind](lines, self.layout) if self.layout else semrep.read_relations(lines)
         return parsed | {REJECTS: pa.concat_tables(lines.rejects).sort_by("position")}
 
@@ -53,8 +57,6 @@ class Format:
         rest = b""
         while block := stream.read(size):
             content = rest + block
-            if self.layout and self.layout.escaped:
-                content = content.replace(b"\\\n", b" ")  # MySQL's line break within a field
             cut = self._last_start(content) if len(block) == size else len(content)
             if len(rest := content[cut:]) > MAX_RECORD_BYTES:
                 raise InputError(
@@ -75,7 +77,10 @@ class Format:
             start = content.rfind(b"\n", 0, end) + 1
             if content.count(b"|", start, end) == semrep.FIELDS_BEFORE_KIND - 1:
                 return start
-        return content.rfind(b"\n") + 1
+        end = content.rfind(b"\n")
+        while self._escaped and end > 0 and content.endswith(b"\\", 0, end):
+            end = content.rfind(b"\n", 0, end)
+        return end + 1
 
 
 def find_format(head: bytes) -> Format | None:

@@ -3,18 +3,28 @@
 import codecs
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
+from udfs.arrays import Ints, Mask, matches, to_numpy
 from udfs.medline.tables import REJECTS
 from udfs.schema import LONG
 
 RECORD_CHARACTERS = 2_000
-NUMBER = r"^\d{1,18}(\.0)?$"  # pandas writes a column with gaps as 12.0
-PMID = r"^0*[1-9]\d{0,17}(\.0)?$"
+
+
+class Cell(NamedTuple):
+    """What a cell must hold: as a regular expression, and in words."""
+
+    pattern: str
+    meaning: str
+
+
+NUMBER = Cell(r"^\d{1,18}(\.0)?$", "a number")  # pandas writes a column with gaps as 12.0
+PMID = Cell(r"^0*[1-9]\d{0,17}(\.0)?$", "a PMID")
 
 
 def _as_latin_1(fault: UnicodeError) -> tuple[str, int]:
@@ -31,13 +41,9 @@ def decode(content: bytes) -> str:
     return text if "\n" in text else text.replace("\r", "\n")
 
 
-def matches(strings: pa.Array, pattern: str) -> Mask:
-    return to_numpy(pc.match_substring_regex(strings, pattern).fill_null(False))
-
-
 def numbers(strings: pa.Array) -> pa.Array:
     """Null where a string is not a number."""
-    return pc.if_else(matches(strings, NUMBER), pc.replace_substring(strings, ".0", ""), None).cast(LONG)
+    return pc.if_else(matches(strings, NUMBER.pattern), pc.replace_substring(strings, ".0", ""), None).cast(LONG)
 
 
 @dataclass
@@ -51,9 +57,15 @@ class Lines:
     rejects: list[pa.Table] = field(default_factory=list)
 
     @classmethod
-    def of(cls, content: bytes, file: str, first_line: int = 1) -> "Lines":
-        text = pc.ascii_rtrim(pc.split_pattern(pa.array([decode(content)]), "\n").flatten(), "\r")
-        lines = cls(file, text, np.arange(len(text)) + first_line)
+    def of(cls, content: bytes, file: str, first_line: int = 1, escaped: bool = False) -> "Lines":
+        """With `escaped`, a line that ends in a backslash goes on in the next, as MySQL writes a line break."""
+        text = pc.split_pattern(pa.array([decode(content)]), "\n").flatten()
+        firsts = np.arange(len(text))
+        if escaped and (broken := to_numpy(pc.ends_with(text, "\\"))[:-1]).any():
+            firsts = firsts[np.append(True, ~broken)]
+            records = pa.ListArray.from_arrays(np.append(firsts, len(text)), text)
+            text = pc.replace_substring(pc.binary_join(records, "\n"), "\\\n", " ")
+        lines = cls(file, pc.ascii_rtrim(text, "\r"), firsts + first_line)
         lines.keep(matches(text, r'[^\s,;|"]'))
         return lines
 
@@ -82,9 +94,8 @@ class Lines:
         )
         self.keep(sound)
 
-    def require_cells(self, patterns: Mapping[str, tuple[str, str]]) -> None:
-        """For each cell: the pattern that it must match, and what that is in words."""
-        for name, (pattern, meaning) in patterns.items():
+    def require_cells(self, cells: Mapping[str, Cell]) -> None:
+        for name, (pattern, meaning) in cells.items():
             self.require(matches(self[name], pattern), f"Its {name.replace('_', ' ')} is not {meaning}.")
 
     def split(self, separator: str, width: int, places: Mapping[str, int]) -> None:

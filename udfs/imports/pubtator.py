@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Mask
+from udfs.arrays import Mask, matches
 from udfs.imports.assertions import GENE_PREFIX, ROLES, Arguments, Parsed, assertions
 from udfs.imports.delimited import Layout, commonest_shape, read_cells
-from udfs.imports.lines import PMID, Lines, matches, numbers
+from udfs.imports.lines import PMID, Cell, Lines, numbers
 from udfs.schema import TEXT
 from udfs.vocabulary.tables import Group
 
@@ -53,9 +53,9 @@ def read_relations(lines: Lines, layout: Layout) -> Parsed:
     lines.keep(~matches(lines.text, TEXT_OR_MENTION_LINE))
     read_cells(lines, layout, list(COLUMNS))
     lines.cells["relation"] = pc.ascii_lower(lines["relation"])
-    entity = (r"^([A-Za-z]+\|.*[\w]|[^|]*\d.*)", "an entity with an id")
-    relation = (f"^({'|'.join(PREDICATE_OF)})$", "one of PubTator's")
-    lines.require_cells({"pmid": (PMID, "a PMID"), "relation": relation, **dict.fromkeys(ROLES, entity)})
+    entity = Cell(r"^([A-Za-z]+\|.*[\w]|[^|]*\d.*)", "an entity with an id")
+    relation = Cell(f"^({'|'.join(PREDICATE_OF)})$", "one of PubTator's")
+    lines.require_cells({"pmid": PMID, "relation": relation, **dict.fromkeys(ROLES, entity)})
 
     # The order of a pair says nothing of its direction, and a disease is what is treated, caused or prevented.
     first, second = lines["subject"], lines["object"]

@@ -9,16 +9,15 @@ import pyarrow.compute as pc
 from udfs.errors import InputError
 from udfs.imports.assertions import (
     CONCEPT_ID,
-    PREDICATE,
     ROLES,
     Parsed,
-    assertions,
     descriptions,
-    semrep_predicates,
+    require_umls_triples,
     umls_arguments,
+    umls_assertions,
 )
 from udfs.imports.delimited import MAX_CELLS, Layout, commonest_shape, read_cells
-from udfs.imports.lines import NUMBER, PMID, Lines, numbers
+from udfs.imports.lines import NUMBER, PMID, Cell, Lines, numbers
 from udfs.imports.tables import IMPORTED_CONCEPTS, IMPORTED_SENTENCES
 from udfs.sheets import find_sheet
 
@@ -40,6 +39,7 @@ SHAPES = {
     "SENTENCE": r"\d+\t\d+\t(ti|ab|tx)\t\d+\t\d+\t(?!\d+\t).+",
     "GENERIC_CONCEPT": r"\d+\tC\d{7}\t[^\t]+",
 }
+NOVELTY = Cell(r"^([01](\.0)?)?$", "0 or 1")
 _MYSQL_ESCAPE = re.compile(r'[,;\t]\\N([,;\t]|$)|[^\\]\\"[^",;|\t]')
 
 
@@ -66,18 +66,11 @@ def _places(names: Sequence[str]) -> dict[str, int]:
 
 def read_predications(lines: Lines, layout: Layout) -> Parsed:
     read_cells(lines, layout, [*PREDICATION, "sentence"])
-    novelty = {f"{role}_novelty": (r"^([01](\.0)?)?$", "0 or 1") for role in ROLES}
-    ids = {f"{role}_cui": CONCEPT_ID for role in ROLES}
-    lines.require_cells({"pmid": (PMID, "a PMID"), "predicate": PREDICATE, **ids, **novelty})
-    predicate, negated = semrep_predicates(lines)
-    subjects, objects = (umls_arguments(lines, f"{role}_") for role in ROLES)
-    return assertions(
+    require_umls_triples(lines)
+    lines.require_cells({f"{role}_novelty": NOVELTY for role in ROLES})
+    return umls_assertions(
         SOURCE,
-        subjects,
-        objects,
-        pmid=numbers(lines["pmid"]),
-        predicate=predicate,
-        negated=negated,
+        lines,
         sentence=pc.if_else(pc.equal(lines["sentence"], ""), None, lines["sentence"]),
         sentence_id=numbers(lines["sentence_id"]),
         record=numbers(lines["predication_id"]),
@@ -86,7 +79,7 @@ def read_predications(lines: Lines, layout: Layout) -> Parsed:
 
 def read_sentences(lines: Lines, layout: Layout) -> Parsed:
     read_cells(lines, layout, ["pmid", "sentence_id", "sentence"])
-    lines.require_cells({"pmid": (PMID, "a PMID"), "sentence_id": (NUMBER, "a number")})
+    lines.require_cells({"pmid": PMID, "sentence_id": NUMBER})
     pmid, sentence_id = numbers(lines["pmid"]), numbers(lines["sentence_id"])
     return {
         IMPORTED_SENTENCES: IMPORTED_SENTENCES.from_columns(pmid=pmid, sentence_id=sentence_id, text=lines["sentence"])

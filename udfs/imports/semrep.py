@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, to_numpy
-from udfs.imports.assertions import CONCEPT_ID, PREDICATE, ROLES, Parsed, assertions, semrep_predicates, umls_arguments
-from udfs.imports.lines import PMID, Lines, matches, numbers
+from udfs.arrays import Ints, matches, to_numpy
+from udfs.imports.assertions import ROLES, Parsed, require_umls_triples, umls_assertions
+from udfs.imports.lines import Lines, numbers
 
 SOURCE = "semrep"
 LINE = r"^SE\|([^|]*\|){4}[a-z]+\|"
@@ -44,20 +44,13 @@ def read_relations(lines: Lines) -> Parsed:
         has_cui = pc.not_equal(lines[f"{role}_cui"], "")
         lines.cells[f"{role}_cui"] = pc.if_else(has_cui, lines[f"{role}_cui"], lines[f"{role}_genes"])
         lines.cells[f"{role}_name"] = pc.if_else(has_cui, lines[f"{role}_name"], lines[f"{role}_symbols"])
-    lines.require_cells(
-        {"pmid": (PMID, "a PMID"), "predicate": PREDICATE, "subject_cui": CONCEPT_ID, "object_cui": CONCEPT_ID}
-    )
-    predicate, negated = semrep_predicates(lines)
-    subjects, objects = (umls_arguments(lines, f"{role}_") for role in ROLES)
+    require_umls_triples(lines)
     subject, indicator, target = (to_numpy(numbers(lines[name]).fill_null(0)) for name in OFFSETS)
     inference = pc.replace_substring_regex(lines["predicate"], r"^[^(]*", "")
-    return assertions(
+    return umls_assertions(
         SOURCE,
-        subjects,
-        objects,
-        pmid=numbers(lines["pmid"]),
-        predicate=predicate,
-        negated=pc.or_(negated, pc.not_equal(lines["negation"], "")),
+        lines,
+        negated=to_numpy(pc.not_equal(lines["negation"], "")),
         sentence=_own_sentences(lines, sentences, sentence_positions),
         rule=pc.binary_join_element_wise(lines["indicator"], inference, ""),
         record=(subject << OFFSET_BITS | indicator) << OFFSET_BITS | target,

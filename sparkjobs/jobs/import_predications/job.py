@@ -18,12 +18,12 @@ from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
 from sparkjobs.store.parts import PARTS, read_part
 from sparkjobs.store.store import Store
 from udfs.errors import InputError
+from udfs.imports.concepts import tally
 from udfs.imports.formats import SOURCE_OF, Kind
 from udfs.imports.history import History, Reading
 from udfs.imports.tables import IMPORTED_CONCEPTS, IMPORTED_FILES, IMPORTED_PREDICATIONS, IMPORTED_SENTENCES
 from udfs.medline.tables import REJECTS
 from udfs.schema import Table
-from udfs.tally import tally
 
 PIECE_BYTES = 32 << 20
 
@@ -114,7 +114,7 @@ def _parse(context: Context, pieces: list[tuple[Input, Reading, Piece]]) -> list
 
 def _tasks_for(size: int) -> int:
     """Small files share a task."""
-    return size // PIECE_BYTES + 2
+    return size // PIECE_BYTES + 1
 
 
 def _publish(context: Context, history: History, parsed: list[Parsed]) -> None:
@@ -122,7 +122,7 @@ def _publish(context: Context, history: History, parsed: list[Parsed]) -> None:
     began_with = store.state.datasets.get(IMPORTED_FILES.name)
     recipe = digest([reading.digest for reading in history.readings])
     descriptions = (read_part(store.root, part) for part in _parts(parsed, IMPORTED_CONCEPTS))
-    concepts = tally(IMPORTED_CONCEPTS, chain([store.read(IMPORTED_CONCEPTS)], descriptions))
+    concepts = tally(chain([store.read(IMPORTED_CONCEPTS)], descriptions))
     rejects = store.state.datasets.get(REJECTS.name, Dataset()).parts
     rejects = rejects + _parts([item for item in parsed if not history.is_repeat(item.reading)], REJECTS)
     datasets = {

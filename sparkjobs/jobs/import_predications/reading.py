@@ -6,9 +6,11 @@ That task only cuts the file into pieces, which it leaves in the store. The whol
 import hashlib
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from sparkjobs.runtime.context import Context
@@ -19,7 +21,7 @@ from udfs.errors import InputError, some_of
 from udfs.imports.formats import HEAD_BYTES, SOURCE_OF, Format, Kind, find_format
 from udfs.imports.history import Reading
 from udfs.imports.tables import IMPORTED_PREDICATIONS
-from udfs.schema import INT
+from udfs.schema import INT, with_columns
 
 CODEC = "lz4"
 
@@ -54,13 +56,17 @@ def find_inputs(context: Context, paths: Sequence[str | Path]) -> list[Input]:
 
 
 def cut_file(scratch: Location, piece_bytes: int, source: Input) -> Cut:
+    """Nothing else can start until this ends, so each piece is written while the next is unpacked."""
     checksum, pieces, line = hashlib.sha256(), [], 1
-    with source.file.location.unpacked() as stream:
+    with source.file.location.unpacked() as stream, ThreadPoolExecutor(1) as writer:
+        writing = writer.submit(lambda: None)
         for content in source.format.pieces(stream, piece_bytes, str(source.file.location)):
             pieces.append(Piece(scratch / f"{uuid.uuid4().hex}.{CODEC}", len(content), line))
-            pieces[-1].location.write(pa.compress(content, CODEC))
+            writing.result()
+            writing = writer.submit(_write_piece, pieces[-1].location, content)
             checksum.update(content)
-            line += content.count(b"\n")
+            line += int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")))
+        writing.result()
     return Cut(checksum.hexdigest(), pieces)
 
 
@@ -71,10 +77,14 @@ def parse_piece(root: Location, task: tuple[Input, Reading, Piece]) -> dict[str,
     parts = {}
     for table, rows in source.format.parse(content, reading.name, piece.first_line).items():
         if table == IMPORTED_PREDICATIONS:
-            rows = rows.drop_columns("file").append_column("file", pa.repeat(pa.scalar(reading.number, INT), len(rows)))
+            rows = with_columns(rows, file=pa.repeat(pa.scalar(reading.number, INT), len(rows)))
         if len(rows):
             parts[table.name] = write_part(root, table.name, rows, SOURCE_OF.get(source.format.kind, ""))
     return parts
+
+
+def _write_piece(location: Location, content: bytes) -> None:
+    location.write(pa.compress(content, CODEC))
 
 
 def _format_of(location: Location) -> Format | None:
