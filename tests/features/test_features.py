@@ -1,9 +1,7 @@
-import pyarrow as pa
 import pytest
 
 from tests.pubmed import article, document, events, write_pubmed
 from udfs.features.extract import extract_features
-from udfs.features.frequencies import count_documents
 
 METHOTREXATE = ("D008727", "Methotrexate", ["*administration & dosage", "adverse effects"])
 
@@ -39,17 +37,11 @@ def store(job, tmp_path):
     return tmp_path / "store"
 
 
-@pytest.mark.parametrize("shards_in_a_task", [1, 2])
-def test_document_frequencies_count_current_unretracted_citations(job, store, monkeypatch, shards_in_a_task):
-    monkeypatch.setattr("sparkjobs.jobs.features.frequencies.SHARDS_IN_A_TASK", shards_in_a_task)
+@pytest.mark.parametrize("partitions_in_a_run", [0.1, 8], ids=["shuffled", "in place"])
+def test_document_frequencies_count_current_unretracted_citations(job, store, monkeypatch, partitions_in_a_run):
+    monkeypatch.setattr("sparkjobs.spark.sums.PARTITIONS_IN_A_RUN", partitions_in_a_run)
     frequencies = job("features", store=store)["document_frequencies"]
     assert sorted(map(tuple, frequencies.collect())) == [("mesh", "Gout", 1), ("word", "gout", 2)]
-
-
-def test_frequencies_are_added_up_over_any_number_of_batches():
-    batches = (pa.table({"words": [["gout", f"w{n % 2}"], ["gout"]], "mesh_terms": [["gout"], []]}) for n in range(41))
-    counted = {(row["kind"], row["term"]): row["citations"] for row in count_documents(batches).to_pylist()}
-    assert counted == {("word", "gout"): 82, ("word", "w0"): 21, ("word", "w1"): 20, ("mesh", "gout"): 41}
 
 
 def test_the_store_keeps_its_stop_words(job, store, tmp_path):

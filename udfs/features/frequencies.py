@@ -1,20 +1,17 @@
 """How many citations have each stem and each MeSH term."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import encode_lists
 from udfs.features.tables import DOCUMENT_FREQUENCIES
-from udfs.tally import tally
 
 TERM_COLUMNS = {"word": "words", "mesh": "mesh_terms"}
 
 
-def count_documents(batches: Iterable[pa.Table]) -> pa.Table:
-    """The document frequencies over some batches of features, of which one is held at a time."""
-    return tally(DOCUMENT_FREQUENCIES, (_count(features, kind) for features in batches for kind in TERM_COLUMNS))
+def count_documents(features: pa.Table) -> pa.Table:
+    """The document frequencies within one batch of features."""
+    return pa.concat_tables(_count(features, kind) for kind in TERM_COLUMNS)
 
 
 def _count(features: pa.Table, kind: str) -> pa.Table:
