@@ -13,6 +13,7 @@ from udfs.query.translate import Query, translate
 from udfs.vocabulary.tables import RECORDS
 
 DESCRIPTION_LENGTH = 500
+EFFORT_OF_WORDS, EFFORT_OF_HEADINGS = 0.2, 0.03
 
 
 def compile_query(context: Context, text: str) -> Query:
@@ -31,8 +32,9 @@ def query_topic(context: Context, query: str | Query, retracted: bool = False) -
         part = batch.shard.parts[CITATIONS.name]
         return compiled.matches(partial(read_part, root, part), part.rows)[batch.shard_rows]
 
+    effort = EFFORT_OF_WORDS if compiled.searches_text else EFFORT_OF_HEADINGS
     # The query reads its own columns, and so no text of a shard that its dates or headings rule out.
-    scan = context.scan({CITATIONS: []}, context.whole_store(retracted))
+    scan = context.scan({CITATIONS: []}, context.whole_store(retracted), effort)
     with context.step("Searching the store"):
         description = textwrap.shorten(compiled.text, DESCRIPTION_LENGTH, placeholder=" ...")
         return scan.choose(description, matches)

@@ -41,7 +41,8 @@ class Combination:
 def combined(first: Condition, steps: Sequence[Step]) -> Condition:
     """From left to right. Between two ORs the order of ANDs and NOTs is free."""
     runs = groupby([("AND", first), *steps], lambda step: step[0] == "OR")
-    return Combination(tuple(step for _, run in runs for step in sorted(run, key=_is_costly))) if steps else first
+    ordered = [step for _, run in runs for step in sorted(run, key=lambda step: searches_text(step[1]))]
+    return Combination(tuple(ordered)) if steps else first
 
 
 def joined(operator: str, conditions: list[Condition]) -> Condition:
@@ -56,8 +57,8 @@ def terms_of(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
-def _is_costly(step: Step) -> bool:
-    return any(isinstance(term, Phrase | Authored) for term in terms_of(step[1]))
+def searches_text(condition: Condition) -> bool:
+    return any(isinstance(term, Phrase | Authored) for term in terms_of(condition))
 
 
 def _test_among(condition: Condition, citations: Citations, in_doubt: Mask) -> Mask:

@@ -12,11 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, to_numpy
+from udfs.arrays import NOWHERE, Ints, index_in, to_numpy
 from udfs.text.letters import fold
 from udfs.text.tokens import tokenize
-
-NONE = -1
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Level(NamedTuple):
     edges: pa.Array
     """For each node, its parent and its word as one number."""
     phrase: Ints
-    """The phrase that ends at each node, or `NONE`."""
+    """The phrase that ends at each node, or `NOWHERE`."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ class PhraseFinder:
         while len(phrase):
             edges, node = np.unique(_edges(node, word[offsets[phrase] + len(levels)]), return_inverse=True)
             ended = lengths[phrase] == len(levels) + 1
-            ending = np.full(len(edges), NONE, dtype=np.int32)
+            ending = np.full(len(edges), NOWHERE, dtype=np.int32)
             ending[node[ended]] = phrase[ended]
             levels.append(Level(pa.array(edges), ending))
             phrase, node = phrase[~ended], node[~ended]
@@ -87,27 +85,23 @@ class PhraseFinder:
     def find(self, texts: pa.Array | list[str]) -> Occurrences:
         """Every occurrence, those that overlap included, in no particular order."""
         words = FoldedWords.of(texts)
-        word = np.append(_index(words.distinct, self.words)[words.word], NONE)
+        word = np.append(index_in(words.distinct, self.words)[words.word], NOWHERE)
         continuing = word.copy()
-        continuing[words.bounds] = NONE
-        start = np.flatnonzero(word != NONE)
+        continuing[words.bounds] = NOWHERE
+        start = np.flatnonzero(word != NOWHERE)
         node: Ints = np.zeros(len(start), dtype=np.int64)
         phrases: list[Ints] = [start[:0]]
         starts = [start[:0]]
         for depth, level in enumerate(self.levels):
-            node = _index(pa.array(_edges(node, (continuing if depth else word)[start + depth])), level.edges)
-            start, node = start[node != NONE], node[node != NONE]
+            node = index_in(_edges(node, (continuing if depth else word)[start + depth]), level.edges)
+            start, node = start[node != NOWHERE], node[node != NOWHERE]
             phrase = level.phrase[node]
-            phrases.append(phrase[phrase != NONE])
-            starts.append(start[phrase != NONE])
+            phrases.append(phrase[phrase != NOWHERE])
+            starts.append(start[phrase != NOWHERE])
         text = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(words.bounds))
         return Occurrences(np.concatenate(phrases), text[np.concatenate(starts)])
 
 
 def _edges(node: Ints, word: Ints) -> Ints:
-    """A word that is `NONE` gives a negative number, which is no edge."""
+    """A word that is `NOWHERE` gives a negative number, which is no edge."""
     return node.astype(np.int64) << 32 | word
-
-
-def _index(items: pa.Array, among: pa.Array) -> Ints:
-    return to_numpy(pc.index_in(items, among).fill_null(NONE))
