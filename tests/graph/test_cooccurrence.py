@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparkjobs.jobs.graph.sums import aggregated
 from udfs.graph import cooccurrence
 from udfs.graph.centrality import number_components
 from udfs.graph.cooccurrence import Margins, dated_pairs, merge_pairs, normalised_pmi, pack_pairs
 from udfs.graph.occurrences import TALLY_SUMS, heading_occurrences, mention_occurrences, tally
 from udfs.graph.vertices import COUNTED, count_neighbours, describe_vertices, number_links
+from udfs.sums import aggregated
 
 HEADINGS = pa.list_(pa.struct([("ui", pa.string()), ("name", pa.string())]))
 MENTIONS = pa.schema([("row", pa.int32()), ("sentence_start", pa.int32()), ("concept_id", pa.string())])

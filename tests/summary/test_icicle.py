@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.metrics import silhouette_score
 
-from udfs.summary.icicle import Icicle, dynamic_cut, semantic_row, silhouette_row
+from udfs.summary.icicle import Icicle, dynamic_cut, semantic_row, silhouette, silhouette_row
 
 
 def plot(*rows):
@@ -66,3 +67,14 @@ def test_the_silhouette_joins_two_pairs_only_when_they_are_close(within, cluster
     pairs = np.array([[2, within, 0], [within, 2, 0], [0, 0, 2]])
     icicle = Icicle.of(np.kron(pairs, np.ones((2, 2))) + np.eye(6))
     assert len(icicle.rows[silhouette_row(icicle)]) == clusters
+
+
+@pytest.mark.parametrize("levels", [2, 5, 1000])
+def test_the_silhouette_is_scikit_learns(levels):
+    overlaps = np.random.default_rng(0).integers(levels, size=(20, 20)).astype(float)
+    icicle = Icicle.of(overlaps + overlaps.T)
+    assert len(icicle.rows) > 2
+    for row in icicle.rows[:-1]:
+        labels = [next(number for number, cluster in enumerate(row) if clique in cluster) for clique in range(20)]
+        expected = silhouette_score(icicle.distances, labels, metric="precomputed")
+        assert silhouette(icicle.distances, row) == pytest.approx(expected, abs=1e-12)

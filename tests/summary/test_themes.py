@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from udfs.errors import InputError
+from udfs.imports.pmid_sets import PmidSet
 from udfs.summary.cliques import MAX_CLIQUES, find_cliques, similarity
 from udfs.summary.metapredications import (
     PATTERNS,
@@ -168,7 +169,7 @@ def test_agreement_with_as_many_major_headings_by_id_merged_id_or_name():
 def test_only_major_headings_of_a_themes_citations_are_counted():
     one, minor = {"ui": "D1", "name": "One", "major": True}, {"ui": "D2", "name": "Two", "major": False}
     mesh = pa.chunked_array([[[one, minor], [one], [one]]])
-    rows = major_headings(mesh, np.array([10, 20, 30]), [np.array([99]), np.array([10, 30])])
+    rows = major_headings(mesh, np.array([10, 20, 30]), [PmidSet.of(np.array(pmids)) for pmids in ([99], [10, 30])])
     assert rows.to_pylist() == 2 * [{"theme": 1, "id": "MESH:D1", "name": "One", "citations": 1}]
 
 

@@ -6,6 +6,7 @@ citations is spread evenly. A parcel crosses the shuffle as one value, and Spark
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -121,11 +122,12 @@ def _sum_dated(dated: pa.ChunkedArray) -> Iterator[np.ndarray]:
         yield _sum_runs(some >> _YEAR_BITS, np.ones(len(some), np.int32), first, year)
 
 
-def _joined(pieces: Iterable[np.ndarray | pa.Buffer]) -> np.ndarray:
-    return np.frombuffer(b"".join(map(memoryview, pieces)), _PAIR)  # NumPy would copy them field by field
+def _joined(pieces: Iterable[Any]) -> np.ndarray:
+    """From arrays of `_PAIR`, or the buffers of parcels."""
+    return np.frombuffer(b"".join(pieces), _PAIR)  # NumPy would copy them field by field
 
 
-def _by_key(sorted_pieces: Iterable[np.ndarray | pa.Buffer]) -> np.ndarray:
+def _by_key(sorted_pieces: Iterable[Any]) -> np.ndarray:
     pairs = _joined(sorted_pieces)
     return pairs.take(np.argsort(pairs["key"], kind="stable"))  # this sort merges what is already in order
 

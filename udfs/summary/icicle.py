@@ -8,7 +8,6 @@ from itertools import groupby
 import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
-from sklearn.metrics import silhouette_score
 
 from udfs.arrays import Floats
 
@@ -74,13 +73,19 @@ def dynamic_cut(rows: Sequence[Row], start: int, label: Labeller) -> Row:
 
 def silhouette_row(icicle: Icicle) -> int:
     """The paper's baseline: the row with the highest average silhouette coefficient."""
+    scores = [round(silhouette(icicle.distances, row), HEIGHT_DECIMALS) for row in icicle.rows[:-1]]
+    return int(np.argmax(scores or [0]))
 
-    def score(row: Row) -> float:
-        cluster_of = {clique: number for number, cluster in enumerate(row) for clique in cluster}
-        labels = [cluster_of[clique] for clique in range(len(cluster_of))]
-        return round(silhouette_score(icicle.distances, labels, metric="precomputed"), HEIGHT_DECIMALS)
 
-    return int(np.argmax([score(row) for row in icicle.rows[:-1]] or [0]))
+def silhouette(distances: Floats, row: Row) -> float:
+    """Rousseeuw 1987, with 0 for a clique that is alone. Importing scikit-learn's takes longer than a summary."""
+    cliques, sizes = np.concatenate(row), np.array([len(cluster) for cluster in row])
+    own = np.repeat(np.eye(len(row), dtype=bool), sizes, axis=0)
+    totals = np.add.reduceat(distances[np.ix_(cliques, cliques)], np.cumsum(sizes) - sizes, axis=1)
+    fellows = np.repeat(sizes - 1, sizes)
+    within, nearest = totals[own] / np.maximum(fellows, 1), np.where(own, np.inf, totals / sizes).min(axis=1)
+    larger = np.maximum(within, nearest)
+    return np.divide(nearest - within, larger, out=np.zeros(len(cliques)), where=fellows * larger > 0).mean()
 
 
 def _merges(row: Row, lower: Row) -> Iterator[tuple[Cluster, list[Cluster]]]:

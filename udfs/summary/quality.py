@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, parent_rows, to_numpy, whole
+from udfs.imports.pmid_sets import PmidSet
 from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.summary.parameters import Method
 from udfs.summary.statements import Concept
@@ -54,15 +55,15 @@ def compare_with_baseline(themes: Sequence[Theme], clustering: Clustering | None
         "clusters": clustering.themes(overlapping) if clustering else [],
         "baseline": clustering.by(baseline).themes(baseline) if clustering else [],
     }
-    return {name: mean_validity(themes)._asdict() for name, themes in found.items()}
+    return {name: mean_validity(judged)._asdict() for name, judged in found.items()}
 
 
-def major_headings(mesh: pa.ChunkedArray, pmid: Ints, themes: Sequence[Ints]) -> pa.Table:
-    """A row of HEADINGS for each major heading of each theme's citations in this batch. A theme is its PMIDs."""
+def major_headings(mesh: pa.ChunkedArray, pmid: Ints, themes: Sequence[PmidSet]) -> pa.Table:
+    """A row of HEADINGS for each major heading of each theme's citations in this batch."""
     headings = whole(mesh).flatten()
     major = to_numpy(pc.and_kleene(headings.field("major"), headings.field("ui").is_valid()).fill_null(False))
     owner, headings = pmid[parent_rows(mesh)[major]], headings.filter(major)
-    theme, place = np.nonzero([np.isin(owner, pmids) for pmids in themes])
+    theme, place = np.nonzero([pmids.holds(owner) for pmids in themes])
     ids = pc.binary_join_element_wise(MESH_PREFIX, headings.field("ui").take(place), "")
     return pa.table([theme, ids, headings.field("name").take(place), np.ones_like(theme)], schema=HEADINGS)
 

@@ -1,6 +1,6 @@
 """A finished summary: numbered and named themes with their evidence, as tables and as a graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -43,22 +43,16 @@ class Summary:
         }
         themes = sorted(themes, key=lambda theme: (-len(pmids[theme]), theme.core))
         leading = leading_concepts(themes, concepts)
-        named = zip(titles([theme.label for theme in themes], leading), leading, themes, strict=True)
-        return cls(
-            [
-                NamedTheme(
-                    number,
-                    title,
-                    names,
-                    theme,
-                    [concepts[c] for c in sorted(concepts_of(theme.statements))],
-                    pmids[theme],
-                )
-                for number, (title, names, theme) in enumerate(named, 1)
-            ],
-            {concept: concepts[concept] for concept in sorted(concepts_of(support))},
-            support,
-        )
+        headed = zip(titles([theme.label for theme in themes], leading), leading, themes, strict=True)
+
+        def described(statements: Iterable[Statement]) -> list[Concept]:
+            return [concepts[concept] for concept in sorted(concepts_of(statements))]
+
+        named = [
+            NamedTheme(number, title, names, theme, described(theme.statements), pmids[theme])
+            for number, (title, names, theme) in enumerate(headed, 1)
+        ]
+        return cls(named, {concept.id: concept for concept in described(support)}, support)
 
     @property
     def citations(self) -> int:

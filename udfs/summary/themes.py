@@ -111,12 +111,12 @@ def leading_concepts(themes: Sequence[Theme], concepts: Mapping[str, Concept]) -
     weights = [_citations_by_concept(theme.core) for theme in themes]
     overall = sum(weights, Counter[str]())
     spread = Counter(concept for theme in themes for concept in concepts_of(theme.core))
-    return [
-        [concepts[c].name for c in sorted(own, key=lambda c: (-(own[c] ** 2) / overall[c] / spread[c], c))][
-            :LEADING_CONCEPTS
-        ]
-        for own in weights
-    ]
+
+    def leading(own: Counter[str]) -> list[str]:
+        ranked = sorted(own, key=lambda concept: (-(own[concept] ** 2) / overall[concept] / spread[concept], concept))
+        return [concepts[concept].name for concept in ranked[:LEADING_CONCEPTS]]
+
+    return [leading(own) for own in weights]
 
 
 def titles(labels: Sequence[str], leading: Sequence[Sequence[str]]) -> list[str]:

@@ -6,8 +6,8 @@ from functools import partial
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from sparkjobs.jobs.graph.sums import aggregate, aggregated, count_runs, in_runs
 from sparkjobs.runtime.context import Context
+from sparkjobs.spark.sums import aggregate, count_runs, in_runs
 from sparkjobs.spark.tasks import gather_partitions
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import write_part
@@ -38,7 +38,7 @@ class Corpus:
     def count_concepts(self) -> pa.Table:
         """The sum of every batch's TALLY, which is of a vocabulary's size."""
         tallies = self.scan.map(lambda batch: tally(_occurrences(batch)), TALLY)
-        return aggregate(in_runs(tallies, partial(aggregated, how=TALLY_SUMS)), TALLY, TALLY_SUMS)
+        return aggregate(tallies, TALLY, TALLY_SUMS)
 
     def write_edges(self, margins: Margins, min_citations: int) -> Dataset:
         """As many tasks merge as pack. Each writes its own edges, so those never pass through the JVM."""

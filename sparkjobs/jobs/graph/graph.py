@@ -12,11 +12,11 @@ from sparkjobs.jobs.graph.centrality import measure
 from sparkjobs.jobs.graph.cooccurrence import Corpus
 from sparkjobs.jobs.graph.predications import predication_edges
 from sparkjobs.jobs.graph.settings import EdgeKind, GraphParameters
-from sparkjobs.jobs.graph.sums import aggregate, aggregated, in_runs
 from sparkjobs.runtime import evidence
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.refresh import write_dataset
 from sparkjobs.spark.rows import Rows
+from sparkjobs.spark.sums import aggregate
 from sparkjobs.spark.tasks import Distributed, collect_frame
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import read_part
@@ -98,8 +98,7 @@ def _cooccurrence_degrees(context: Context, ids: pa.Array, cooccurrences: Datase
     counts = Distributed(
         context.session, cooccurrences.parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS
     )
-    sums = {"degree": "sum"}
-    summed = aggregate(in_runs(counts, partial(aggregated, how=sums)), NEIGHBOURS, sums)
+    summed = aggregate(counts, NEIGHBOURS, {"degree": "sum"})
     degrees = np.zeros((len(KINDS), len(ids)), np.int64)
     degrees[summed["kind"].to_numpy(), summed["id"].to_numpy()] = summed["degree"].to_numpy()
     return {f"{kind}_degree": degree for kind, degree in zip(KINDS, degrees, strict=True)}

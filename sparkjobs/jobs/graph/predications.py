@@ -7,13 +7,11 @@ from math import ceil
 from typing import NamedTuple
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
-from sparkjobs.jobs.graph.sums import Partitioned, Transform, in_runs, on_cluster, on_driver
 from sparkjobs.runtime import evidence
 from sparkjobs.runtime.context import Context
-from sparkjobs.spark.tasks import Distributed, map_partitions
+from sparkjobs.spark.sums import Partitioned, Transform, in_runs, merge_by
+from sparkjobs.spark.tasks import map_partitions
 from sparkjobs.store.scan import Topic
 from udfs.graph.tables import PREDICATION_EDGES
 from udfs.graph.triples import PREDICATION_COLUMNS, citation_edges, sum_edges
@@ -56,22 +54,18 @@ def reduce_predications(
     """The sum of the topic's predications that pass `keep`. That of a small topic is finished on the driver."""
     columns, prepare, merge, schema, key = reduction
     partitions = _partitions(context, topic, sources)
-    sums: Distributed | DataFrame
-    if list(sources) == [NATIVE]:
-        native = evidence.native_rows(context, topic, columns)
-        read = native.work
-
-        def prepared(task: object) -> pa.Table:
-            rows = read(task)
-            return prepare(rows.filter(keep(rows)) if keep else rows)
-
-        sums = in_runs(replace(native, work=prepared, schema=schema), merge)
-    else:  # a citation's rows are then in several parts, and must meet to be counted once
+    if list(sources) != [NATIVE]:  # a citation's rows are then in several parts, and must meet to be counted once
         by_citation = evidence.predications(context, topic, sources, columns, keep).repartition(partitions, "pmid")
         sums = map_partitions(by_citation, lambda rows: merge(prepare(rows)), schema)
-    if partitions == 1:
-        return merge(on_driver(sums, schema))
-    return map_partitions(on_cluster(sums).repartition(partitions, *map(F.expr, key)), merge, schema)
+        return merge_by(sums, key, partitions, merge, schema)
+    native = evidence.native_rows(context, topic, columns)
+    read = native.work
+
+    def prepared(task: object) -> pa.Table:
+        rows = read(task)
+        return prepare(rows.filter(keep(rows)) if keep else rows)
+
+    return merge_by(in_runs(replace(native, work=prepared, schema=schema), merge), key, partitions, merge, schema)
 
 
 def _partitions(context: Context, topic: Topic, sources: Sequence[Source]) -> int:

@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from graphframes import GraphFrame
 
 from sparkjobs.jobs.graph.predications import predication_edges
-from sparkjobs.jobs.graph.sums import Partitioned, aggregate, each_partition, on_driver
 from sparkjobs.runtime.context import Context
-from sparkjobs.spark.graphframes import graph_frame
 from sparkjobs.spark.rows import as_frame
 from sparkjobs.spark.session import Session
+from sparkjobs.spark.sums import Partitioned, aggregate, each_partition, on_driver
 from sparkjobs.spark.tasks import frame_of
 from sparkjobs.store.scan import Topic
 from udfs.graph.tables import PREDICATION_EDGES
@@ -39,6 +37,9 @@ from udfs.summary.metapredications import Metapredications
 from udfs.summary.parameters import SummaryParameters
 from udfs.summary.statements import Concept, Statement
 from udfs.vocabulary.tables import Group
+
+if TYPE_CHECKING:
+    from graphframes import GraphFrame
 
 MAX_CANDIDATES = 3_000
 SAMPLE_PMIDS = 200
@@ -64,7 +65,9 @@ class Condensed:
     statements: list[Statement]
     cutoffs: Cutoffs
 
-    def graph(self, session: Session) -> GraphFrame:
+    def graph(self, session: Session) -> "GraphFrame":
+        from sparkjobs.spark.graphframes import graph_frame
+
         edges = as_frame(session, self.edges, PREDICATION_EDGES.schema)
         return graph_frame(frame_of(session, self.vertices), edges)
 

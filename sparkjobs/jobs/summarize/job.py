@@ -39,7 +39,6 @@ GRAPHML = "summary.graphml"
 
 def run(context: Context, settings: Settings) -> Result:
     method, metapredications = settings.resolved(), _metapredications(settings)
-    context.store.require_citations()
     sources = evidence.chosen_sources(context.store, settings.sources)
     if NATIVE in sources:
         context.refresh(MENTIONS)
@@ -88,6 +87,7 @@ def run(context: Context, settings: Settings) -> Result:
         text="\n".join(f"{theme.number:>3}. {theme.title}" for theme in summary.themes),
         report=render(context, settings, topic, summary, clustering, tables[THEMES], references, used, quality),
         files={GRAPHML: summary.graphml()},
+        # A command that has done without Spark has no use for a GraphFrame.
         graph=condensed.graph(context.session) if context.session.running else None,
     )
 

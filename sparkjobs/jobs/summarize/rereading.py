@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sparkjobs.jobs.graph.predications import Reduction, reduce_predications
-from sparkjobs.jobs.graph.sums import aggregate, aggregated, in_runs, on_driver
 from sparkjobs.runtime.context import Context
+from sparkjobs.spark.sums import aggregate, on_driver
 from sparkjobs.store.scan import Batch, Reads, Scan, Topic
 from udfs.arrays import Ints, to_numpy
+from udfs.imports.pmid_sets import PmidSet
 from udfs.imports.sources import Source
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
@@ -66,10 +67,10 @@ def read_major_headings(context: Context, topic: Topic, themes: Sequence[Ints]) 
     """For each theme, given as its PMIDs, how many of its citations have each major heading."""
     if not themes:
         return []
-    scan, sums = context.scan({CITATIONS: HEADING_COLUMNS}, topic), {"citations": "sum"}
-    rows = scan.map(lambda batch: major_headings(batch[CITATIONS]["mesh"], batch.pmid, themes), HEADINGS)
-    summed = in_runs(rows, partial(aggregated, how=sums))
-    return headings_by_theme(aggregate(summed, HEADINGS, sums), themes)
+    scan = context.scan({CITATIONS: HEADING_COLUMNS}, topic)
+    members = [PmidSet.of(pmids) for pmids in themes]
+    rows = scan.map(lambda batch: major_headings(batch[CITATIONS]["mesh"], batch.pmid, members), HEADINGS)
+    return headings_by_theme(aggregate(rows, HEADINGS, {"citations": "sum"}), themes)
 
 
 def _scan_for(context: Context, reads: Reads, topic: Topic, sorted_pmids: Ints) -> Scan:
