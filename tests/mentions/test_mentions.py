@@ -67,6 +67,12 @@ def test_look_alikes_make_no_mention(text):
     assert found(text) == []
 
 
+def test_an_odds_ratio_or_an_enzyme_number_is_no_gene():
+    genes = "symbol\tname\talias_symbol\tentrez_id\nOR2T1\tolfactory receptor\tOR1-25\t1\nTCF15\tparaxis\tEC2\t2"
+    assert concepts("The OR1-25 gene and the EC 2 gene.", genes) == ["OR2T1", "TCF15"]
+    assert concepts("The gene (OR 1.25) of this kinase (EC 2.7.1.1) and its expression.", genes) == []
+
+
 def test_capitals_mark_an_acronym_unless_the_whole_sentence_has_them():
     assert concepts("The BRAIN trial.") == []
     assert concepts("EDEMA AND THE BRAIN IN RATS.") == ["Edema", "Brain", "Rats"]

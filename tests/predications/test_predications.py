@@ -142,6 +142,12 @@ def test_no_pattern_reads_past_the_end_of_a_sentence():
     assert asserted("Edema; aspirin; nausea. Edema; aspirin. Edema; brain.", rules) == {"aspirin TREATS nausea"}
 
 
+@pytest.mark.parametrize("ending", [" here.", ".", ", we found."])
+def test_a_mention_that_ends_in_a_bracket_is_an_argument(ending):
+    _, predications, _ = annotated([f"Aspirin inhibits poly(A){ending}"], ["term,group\npoly(A),chemical"])
+    assert [(row["predicate"], row["object_text"]) for row in predications.to_pylist()] == [("INHIBITS", "poly(A)")]
+
+
 def test_own_rules_replace_the_built_in_ones():
     rules = '[rules.mimic]\nverbs = "mimic"\nrelations = ["disorder RESEMBLES disorder"]'
     assert asserted("Stroke is mimicked by seizures. Anemia mimics dementia. Aspirin causes edema.", rules) == {

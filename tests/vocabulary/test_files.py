@@ -22,6 +22,14 @@ def test_descriptors_keep_terms_trees_and_actions():
     assert seizures["tree_numbers"] == ["C10.597", "C23.888.592"]
 
 
+def test_mesh_is_read_whole_across_batches(monkeypatch):
+    monkeypatch.setattr("udfs.xml_pieces.PIECE_BYTES", 4096)
+    record = "<DescriptorRecord><DescriptorUI>D{0}</DescriptorUI><DescriptorName><String>A &amp; {0}</String>"
+    records = "".join(record.format(n) + "</DescriptorName></DescriptorRecord>" for n in range(1000))
+    rows = read(f"<DescriptorRecordSet>{records}</DescriptorRecordSet>").to_pylist()
+    assert [(row["id"], row["name"]) for row in rows] == [(f"MESH:D{n}", f"A & {n}") for n in range(1000)]
+
+
 def test_a_mapped_heading_loses_its_star():
     assert by_name(supplement_xml())["lumacaftor"]["headings"] == [mesh_id("Pyridines")]
 
@@ -73,6 +81,8 @@ def test_ids_are_completed():
         ("<html><body>Not found", "an HTML page"),
         ("<PubmedArticleSet></PubmedArticleSet>", "not MeSH XML"),
         (descriptor_xml()[:900], "cut short"),
+        (descriptor_xml().replace("D000002", " "), "without an id: 'Liver'"),
+        (descriptor_xml().replace("<String>Liver</String>", "", 1), "without a name: 'D000002'"),
     ],
 )
 def test_a_faulty_file_is_refused_with_its_cause(text, message):

@@ -40,6 +40,7 @@ def count_clues(candidates: Candidates, words: Words, lexicon: Lexicon) -> Ints:
     clue = lexicon.clues[ranges(lexicon.clue_bounds[concept], counts)]
     question = np.repeat(np.arange(len(concept)), counts)
     keys = words.forms.folded.value
-    word = np.flatnonzero((index_in(keys, clue) != NOWHERE)[words.code])
+    is_asked = np.bincount(row[question], minlength=len(words.tokens.texts)) > 0
+    word = np.flatnonzero((index_in(keys, clue) != NOWHERE)[words.code] & np.repeat(is_asked, np.diff(words.bounds)))
     held = index_in(clue + row[question].astype(np.uint64), keys[words.code[word]] + words.row[word].astype(np.uint64))
     return np.bincount(question[(held != NOWHERE) & (clue != candidates.key[question])], minlength=len(concept))

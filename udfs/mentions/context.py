@@ -53,7 +53,7 @@ def apply_definitions(candidates: Candidates, definitions: Definitions, words: W
 
 
 def _meanings(candidates: Candidates, definitions: Definitions, ends_in_head: Mask, lexicon: Lexicon) -> Ints:
-    ends_a_long_form = index_in(candidates.last, definitions.long_last) != NOWHERE
+    ends_a_long_form = np.isin(candidates.last, definitions.long_last, kind="table")
     found = likeliest(take(candidates, ends_a_long_form & (candidates.doubt <= Evidence.NONE)))
     definition = np.searchsorted(definitions.long_last, found.last)
     left_out = found.first - definitions.long_first[definition]

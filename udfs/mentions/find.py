@@ -10,7 +10,7 @@ from udfs.mentions.context import apply_definitions, resolve_doubts
 from udfs.mentions.ellipsis import shared_heads, shared_stems
 from udfs.mentions.lexicon import NO_CONCEPT, Lexicon
 from udfs.mentions.matching import Candidates, find_candidates, longest
-from udfs.mentions.mistakes import is_adjective, is_fragment, is_namesake, splits_a_compound
+from udfs.mentions.mistakes import is_adjective, is_fragment, is_namesake, is_number, splits_a_compound
 from udfs.text.definitions import find_definitions, step_over
 from udfs.text.tokens import Tokens
 from udfs.text.words import Words, read_words
@@ -37,8 +37,8 @@ def find_mentions(tokens: Tokens, lexicon: Lexicon) -> Mentions:
     found = longest(take(candidates, ~splits_a_compound(candidates, words)), len(words.token))
     completed = [shared_stems(found, words, lexicon), *(shared_heads(found, words, lexicon, width) for width in (1, 2))]
     found = longest(concatenate([*completed, found]), len(words.token))
-    mistaken = is_fragment(found, words, lexicon) | is_adjective(found, words, lexicon)
-    mistaken |= is_namesake(found, words, lexicon)
+    mistakes = is_fragment, is_adjective, is_number, is_namesake
+    mistaken = np.logical_or.reduce([is_mistake(found, words, lexicon) for is_mistake in mistakes])
     found = take(found, (found.concept != NO_CONCEPT) & ~mistaken)
     return Mentions(words.token[found.first], _last_tokens(found, words), found.concept)
 

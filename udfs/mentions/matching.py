@@ -60,7 +60,8 @@ def _terms_by_length(words: Words, lexicon: Lexicon) -> Iterator[tuple[Ints, Int
     place = lexicon.places(key)
     first = np.flatnonzero(lexicon.is_term(place)[words.code])
     yield first, place[words.code[first]]
-    first = last = np.flatnonzero((lexicon.begins_a_term(place)[words.code] & has_next) | joins_next)
+    first = np.flatnonzero((lexicon.begins_a_term(place)[words.code] & has_next) | joins_next)
+    last: Ints = first
     key = key[words.code[first]]
     for joins in range(1, MAX_TERM_WORDS):
         if not len(first):

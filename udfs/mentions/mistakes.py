@@ -20,6 +20,7 @@ MAMMALS = [
     *("mammals", "mammalian", "vertebrate", "vertebrates", "hybrid"),
 ]
 SUBSTITUENT = r"^(?:\d\d?|[NOS]|\w+(?:yl|oxy|oro|omo|ino|itro))$"
+NUMBER_LABELS = ["or", "ec"]
 PARTICIPLES = ["induced", "related", "associated", "mediated", "dependent", "acquired"]
 
 
@@ -65,6 +66,16 @@ def _is_band(candidates: Candidates, words: Words) -> Mask:
         & words.tokens.glued[words.token[first]]
     )
     return band[words.code[first]] & (ends_a_range | rearranged)
+
+
+def is_number(candidates: Candidates, words: Words, lexicon: Lexicon) -> Mask:
+    """An odds ratio or an enzyme's number: "OR 1.25" and "EC 2.7.1.1" are not the genes called OR1-25 and EC2."""
+    first, number = candidates.first, words.forms.digit_first
+    labelled = words.among(NUMBER_LABELS)[words.code[first]] & (candidates.last - first <= 2)
+    dotted = (
+        words.beside(first, 1, number) & words.beside(first, 2, words.among(["."])) & words.beside(first, 3, number)
+    )
+    return labelled & dotted & lexicon.is_a(candidates.concept, TRAITS["gene"])
 
 
 def is_namesake(candidates: Candidates, words: Words, lexicon: Lexicon) -> Mask:

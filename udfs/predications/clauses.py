@@ -57,6 +57,8 @@ def read_clauses(tokens: Tokens, mentions: Mentions, english: English) -> Items:
 def _items(tokens: Tokens, mentions: Mentions, english: English) -> Items:
     code = english.codes_of(tokens.words).take(tokens.word)
     word_class = np.array(english.classes, dtype=np.int8).take(code)
+    _read_marks(tokens, code, word_class, mentions, english)
+    # Last, since a mention may end in a mark: "poly(A)".
     mention = np.full(len(tokens), NOWHERE, dtype=np.int32)
     mention[mentions.last], word_class[mentions.last] = np.arange(len(mentions.last)), Class.NOUN
 
@@ -67,7 +69,6 @@ def _items(tokens: Tokens, mentions: Mentions, english: English) -> Items:
     kept = np.repeat(eventful, sentence_lengths)
     kept[ranges(mentions.first, mentions.last - mentions.first)] = False
     kept[_bracketed(tokens, kept)] = False
-    _read_marks(tokens, code, word_class, mentions, english)
 
     token = np.flatnonzero(kept)
     starts = np.searchsorted(token, np.append(tokens.sentence_bounds[:-1][eventful], len(tokens)))
