@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 
 RowFilter = Callable[[pa.Table], Mask]
 
+ROWS_IN_A_TASK = 500_000
+EFFORT_OF_YEARS = 0.03
+
 
 def held_sources(store: Store) -> list[Source]:
     """The sources that the store can give."""
@@ -70,7 +73,7 @@ def predications(
         own = [column for column in dict.fromkeys(["pmid", *columns]) if column != "year"]
         frame = _filtered(imported_rows(context, topic, sources, own), keep).frame()
         if "year" in columns:
-            years = context.scan({CITATIONS: ["pmid", "year"]}, topic).rows(CITATIONS).frame()
+            years = context.scan({CITATIONS: ["pmid", "year"]}, topic, EFFORT_OF_YEARS).rows(CITATIONS).frame()
             frame = frame.join(years, "pmid", "left")
         frames.append(frame)
     return reduce(lambda left, right: left.union(right), [frame.select(*columns) for frame in frames])
@@ -108,7 +111,7 @@ def imported_rows(
     scope = _scope(context, topic, trust_baseline=not as_imported)
     reader = _PartReader(store.root, schema, scope, blocked, canonical, canonical if unify else merged)
     parts = [part for part in imported_parts(store) if part.recipe in sources]
-    return Distributed(context.session, parts, reader, schema)
+    return Distributed(context.session, parts, reader, schema, sum(part.rows for part in parts) // ROWS_IN_A_TASK + 1)
 
 
 def imported_parts(store: Store) -> list[Part]:
@@ -142,7 +145,7 @@ def _scope(context: Context, topic: Topic, trust_baseline: bool) -> _Scope:
         context.session,
         parts,
         lambda part: PmidSet.of(to_numpy(read_part(root, part, ["pmid"])["pmid"])),
-        partitions_for(state.shards),
+        partitions_for(state.shards, citations=0),
     )
     return _Scope(members, PmidSet.union(held))
 

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.query.library import LIBRARY, compiled, found
+from udfs.query.logic import searches_all_text
 from udfs.query.words import MAX_SIEVE_CHARACTERS, Sieve, Words, key_of
 
 
@@ -34,6 +35,14 @@ def test_a_column_is_read_once():
 )
 def test_cheap_terms_do_not_move_past_an_or(query, pmids):
     assert found(query) == pmids
+
+
+@pytest.mark.parametrize(
+    ("query", "slow"),
+    [("2020[dp]", False), ("tau[ti] AND 2020[dp]", False), ("smith[au]", True), ("2020[dp] OR tau[ti]", True)],
+)
+def test_a_search_is_slow_only_if_nothing_narrows_its_words(query, slow):
+    assert searches_all_text(compiled(query).condition) == slow
 
 
 def test_the_sieve_holds_back_plain_texts_without_the_longest_word():

@@ -41,7 +41,7 @@ class Combination:
 def combined(first: Condition, steps: Sequence[Step]) -> Condition:
     """From left to right. Between two ORs the order of ANDs and NOTs is free."""
     runs = groupby([("AND", first), *steps], lambda step: step[0] == "OR")
-    ordered = [step for _, run in runs for step in sorted(run, key=lambda step: searches_text(step[1]))]
+    ordered = [step for _, run in runs for step in sorted(run, key=lambda step: _searches_text(step[1]))]
     return Combination(tuple(ordered)) if steps else first
 
 
@@ -57,7 +57,15 @@ def terms_of(condition: Condition) -> Iterator[Condition]:
         yield condition
 
 
-def searches_text(condition: Condition) -> bool:
+def searches_all_text(condition: Condition) -> bool:
+    """Does it seek words or authors with no cheap term before them to rule citations out?"""
+    if not isinstance(condition, Combination):
+        return _searches_text(condition)
+    (_, first), *rest = condition.steps
+    return any(map(searches_all_text, [first, *(inner for operator, inner in rest if operator == "OR")]))
+
+
+def _searches_text(condition: Condition) -> bool:
     return any(isinstance(term, Phrase | Authored) for term in terms_of(condition))
 
 

@@ -20,7 +20,7 @@ from udfs.query.fields import (
     did_you_mean,
 )
 from udfs.query.indexing import Indexing
-from udfs.query.logic import combined, joined, searches_text, terms_of
+from udfs.query.logic import combined, joined, terms_of
 from udfs.query.syntax import Group, Node, Term, parse
 from udfs.query.thesaurus import Thesaurus
 from udfs.query.untagged import Piece, forms_of, pieces, without_stop_words
@@ -77,11 +77,6 @@ class Query:
     def columns(self) -> list[str]:
         """Those of `citations` that `matches` may read."""
         return column_names(self.condition.paths)
-
-    @property
-    def searches_text(self) -> bool:
-        """Is it slow, next to one that has only headings, dates and the like?"""
-        return searches_text(self.condition)
 
     def matches(self, read: ReadColumns, count: int) -> Mask:
         """Which of so many citations match? `read` is not asked for a column that cannot change the answer."""
