@@ -1,8 +1,10 @@
+import numpy as np
+import pyarrow as pa
 import pytest
 
 from udfs.errors import InputError
 from udfs.related.paper_files import MAX_FILE_BYTES, read_papers
-from udfs.related.papers import Paper, recognise
+from udfs.related.papers import Identifiers, Paper, recognise
 
 ARTICLE = """<article><front><article-meta>
   <article-id pub-id-type="pmid">41</article-id><article-id pub-id-type="doi">10.1000/OWN</article-id>
@@ -110,6 +112,24 @@ STORED = [
 def test_a_file_is_recognised_only_when_it_is_plainly_one_citation(known, pmid):
     [paper] = recognise([Paper("file", **{"title": "", "text": "", **known})], STORED)
     assert paper.pmid == pmid
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "found"),
+    [
+        ("THE CEMENT-GLAND OF FROGS", "", [0]),
+        ("The cement gland of toads", "", []),
+        ("On a β cell", "Any text.", [1]),
+        ("", f"Short. {LONG}", [2]),
+        ("A title of its own", LONG, [2, 3]),
+    ],
+)
+def test_the_store_is_sifted_for_the_citations_that_a_file_may_be(title, text, found):
+    titles = ["The cement gland of frogs.", "On a beta cell.", "Short.", ""]
+    abstracts = ["", "Another text.", LONG, f"{'. ' * 25}{LONG}"]
+    citations = pa.table({"doi": pa.nulls(4, pa.string()), "title": titles, "abstract": abstracts})
+    matched = Identifiers.of([Paper("file", title, text)]).match(np.arange(4), citations)
+    assert np.flatnonzero(matched).tolist() == found
 
 
 def test_a_recognised_file_gains_the_stores_facts_and_its_dois_become_pmids():

@@ -18,6 +18,7 @@ from udfs.text.tokens import citation_texts
 PAPER_COLUMNS = ("pmid", "title", "abstract", "year", "doi", "authors", "mesh", "references")
 MIN_TITLE_WORDS = 4  # a shorter title, such as "Alzheimer's disease", does not tell which paper it is
 OPENING_WORDS, OPENING_CHARACTERS = 25, 300  # many abstracts open with the same dozen words
+GLANCE_CHARACTERS = 20
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,18 @@ class Identifiers:
     def match(self, pmid: Ints, citations: pa.Table) -> Mask:
         found = np.isin(pmid, self.pmids) | to_numpy(pc.is_in(pc.utf8_lower(citations["doi"]), self.dois))
         if len(self.wordings):
-            for keys in _wordings(citations):
-                found |= to_numpy(pc.is_in(keys, self.wordings))
+            title, abstract = whole(citations["title"]), whole(citations["abstract"])
+            alike = np.flatnonzero(self._begin_alike(title) | self._begin_alike(abstract))
+            for keys in _wordings(citations.take(alike)):
+                found[alike] |= to_numpy(pc.is_in(keys, self.wordings))
         return found
+
+    def _begin_alike(self, texts: pa.Array) -> Mask:
+        """A glance that spares nearly all the store's citations the comparison of their wordings."""
+        glimpses = phrase_keys(pc.utf8_slice_codeunits(texts, 0, 2 * GLANCE_CHARACTERS))
+        theirs, ours = (pc.utf8_slice_codeunits(keys, 0, GLANCE_CHARACTERS) for keys in (glimpses, self.wordings))
+        too_short_to_tell = to_numpy(pc.utf8_length(theirs)) < GLANCE_CHARACTERS
+        return to_numpy(pc.is_in(theirs, ours)) | (too_short_to_tell & to_numpy(pc.not_equal(texts, "")))
 
 
 def recognise(papers: Sequence[Paper], stored: Sequence[Paper]) -> list[Paper]:
