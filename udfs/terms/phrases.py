@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, ranges, run_starts, to_numpy
+from udfs.arrays import Ints, Mask, pair_keys, ranges, run_starts, to_numpy
 from udfs.terms.tables import PHRASES
 from udfs.text.tokens import Tokens
 
@@ -102,7 +102,7 @@ def maximal_matches(block: Block) -> Iterator[Matches]:
     group = _refine(word[start], word[start + 1])
     for length in count(2):
         # Where all follow the same word, so do their extensions: a copied abstract is not walked again.
-        alive = _varies(group, citation) & _varies(group, word[start - 1])
+        alive = np.flatnonzero(_varies(group, citation) & _varies(group, word[start - 1]))
         start, citation, group = start[alive], citation[alive], group[alive]
         if not len(start):
             return
@@ -140,20 +140,23 @@ def phrase_spans(tokens: Tokens, stop_words: Sequence[str]) -> tuple[Ints, Ints]
 
 def _maximal_pairs(group: Ints, by_citation: Ints, before: Ints, after: Ints) -> Ints:
     """For each group, its ordered pairs that agree in none of the three, by inclusion and exclusion."""
+    groups = int(group.max()) + 1
 
-    def pairs(part: Ints) -> Ints:
-        return np.bincount(group, np.bincount(part)[part]).astype(np.int64)
+    def unlike_on_both_sides(group: Ints, part: Ints, before: Ints, after: Ints) -> Ints:
+        def pairs(part: Ints) -> Ints:
+            return np.bincount(group, np.bincount(part)[part], groups).astype(np.int64)
 
-    def unlike_on_both_sides(part: Ints) -> Ints:
         by_before = _refine(part, before)
         return pairs(part) - pairs(by_before) - pairs(_refine(part, after)) + pairs(_refine(by_before, after))
 
-    return unlike_on_both_sides(group) - unlike_on_both_sides(by_citation)
+    repeated = np.flatnonzero(np.bincount(by_citation)[by_citation] > 1)  # the rest make no pair in one citation
+    within_citations = unlike_on_both_sides(*(each[repeated] for each in (group, by_citation, before, after)))
+    return unlike_on_both_sides(group, group, before, after) - within_citations
 
 
 def _refine(group: Ints, value: Ints) -> Ints:
     """Number the distinct pairs of a group and a value."""
-    return to_numpy(pa.array(group.astype(np.int64) << 32 | value).dictionary_encode().indices)
+    return to_numpy(pa.array(pair_keys(group, value)).dictionary_encode().indices)
 
 
 def _labels(group: Ints, value: Ints) -> Ints:
