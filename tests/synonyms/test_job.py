@@ -51,10 +51,10 @@ def test_seeds_that_the_topic_lacks_are_noticed(job, folder):
     assert "could not start" in outcome.record["notices"][0]
 
 
-def test_a_faulty_file_is_named_before_the_store_is_read(job, tmp_path):
+def test_a_faulty_file_is_named(job, folder, tmp_path):
     (tmp_path / "seeds.txt").write_text("CIP1\n")
     with pytest.raises(InputError, match=r"seeds\.txt has no pair of names"):
-        job("synonyms", store=tmp_path / "absent", seeds=tmp_path / "seeds.txt")
+        job("synonyms", store=folder / "store", seeds=tmp_path / "seeds.txt")
 
 
 def test_the_report_finds_a_names_group_and_evidence(folder, open_report):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, to_numpy
+from udfs.arrays import Ints, Mask, matches, to_numpy
 from udfs.text.parts_of_speech import Part, lexical_parts
 from udfs.text.tokens import Tokens
 from udfs.wordlists import packaged_word_list
@@ -69,7 +69,7 @@ def parts_of_speech(tokens: Tokens, words: Spans, stop_words: Sequence[str], not
     unnumbered = pc.replace_substring_regex(distinct, r"^\pN+\p{Pd}?", "")
     listed = to_numpy(pc.is_in(unnumbered, pa.array(not_phrases, pa.string())))
     part = np.where(listed, Part.OTHER, lexical_parts(distinct, stop_words))[spelling]
-    plural = to_numpy(pc.match_substring_regex(distinct, "[^isu]s$"))[spelling]
+    plural = matches(distinct, "[^isu]s$")[spelling]
     noun, adjective, gerund = part == Part.NOUN, part == Part.ADJECTIVE, part == Part.GERUND
     opened = _previous((part == Part.OPENER) | (part == Part.OF))
     heads = _next(noun | adjective)

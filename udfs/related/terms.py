@@ -14,8 +14,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array, hstack
 
-from udfs.arrays import Floats, Ints, encode_lists, parent_rows, to_numpy, whole
+from udfs.arrays import NOWHERE, Floats, Ints, encode_lists, parent_rows, to_numpy, whole
 from udfs.schema import INT, LONG
+from udfs.sums import aggregated
 from udfs.text.phrases import PhraseFinder
 
 PHRASE_COLUMNS = ("title", "abstract", "other_abstracts", "keywords")
@@ -101,8 +102,7 @@ def count_citations(counts: csr_array) -> pa.Table:
 
 
 def sum_citations(counted: pa.Table) -> pa.Table:
-    summed = counted.group_by("term").aggregate([("citations", "sum")])
-    return pa.table([summed["term"], summed["citations_sum"]], schema=TERM_COUNTS)
+    return aggregated(counted, {"citations": "sum"})
 
 
 def _searched_texts(citations: pa.Table) -> tuple[Ints, pa.Array]:
@@ -115,9 +115,9 @@ def _searched_texts(citations: pa.Table) -> tuple[Ints, pa.Array]:
 
 def _bags(lists: pa.ChunkedArray, vocabulary: pa.Array, counts: Ints | None = None) -> csr_array:
     items = encode_lists(lists)
-    column = to_numpy(pc.index_in(items.values, vocabulary).fill_null(-1))[items.code]
-    known = column >= 0
-    values = np.ones(known.sum()) if counts is None else counts[known].astype(float)
+    column = to_numpy(pc.index_in(items.values, vocabulary).fill_null(NOWHERE))[items.code]
+    known = np.flatnonzero(column != NOWHERE)
+    values = np.ones(len(known)) if counts is None else counts[known].astype(float)
     return csr_array((values, (items.row[known], column[known])), shape=(len(lists), len(vocabulary)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, group_into_lists, matches, ranges, run_starts, to_numpy
+from udfs.arrays import Ints, Mask, group_into_lists, matches, ranges, run_starts, take, to_numpy
 from udfs.synonyms.names import Words
 from udfs.synonyms.parameters import Mining
 from udfs.synonyms.rules import ANY_WORDS, GENE, LINKING_CUES, OTHER_NAME, Rules
@@ -39,9 +39,6 @@ class Pairs(NamedTuple):
     one: Ints
     two: Ints
 
-    def where(self, kept: Mask) -> "Pairs":
-        return Pairs(self.one[kept], self.two[kept])
-
     def between(self, flags: Mask) -> Ints:
         """How many of the words between the two are flagged."""
         flagged = np.flatnonzero(flags)
@@ -58,7 +55,7 @@ def nearby_pairs(words: Words, window: float) -> Pairs:
         found.append((at[one], at[one + step]))
         step += 1
     pairs = Pairs(*map(np.concatenate, zip(*found, strict=True)))
-    return pairs.where(words.name[pairs.one] != words.name[pairs.two])
+    return take(pairs, words.name[pairs.one] != words.name[pairs.two])
 
 
 def pair_subjects(words: Words, pairs: Pairs) -> pa.Array:
@@ -72,7 +69,7 @@ def find_contexts(words: Words, rules: Rules, mining: Mining) -> tuple[Pairs, pa
     if mining.screened:
         pairs = nearby_pairs(words, LINKED_WINDOW)
         links = words.among([*OPENERS, *(word for kind in LINKING_CUES for word in rules.cues[kind])])
-        pairs = pairs.where((pairs.between(words.is_word) <= mining.window) | (pairs.between(links) > 0))
+        pairs = take(pairs, (pairs.between(words.is_word) <= mining.window) | (pairs.between(links) > 0))
         middle = _loose_middle(words, pairs, rules)
         left = right = pa.repeat("", len(middle))
     else:

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, matches
+from udfs.arrays import Ints, Mask, matches, pair_keys, take
 from udfs.mentions.context import NAMES_A_PROTEIN
 from udfs.synonyms.contexts import CLOSERS, Pairs
 from udfs.synonyms.names import Words
 from udfs.synonyms.rules import Rules
-from udfs.text import words as terms
 from udfs.text.definitions import find_definitions
+from udfs.text.words import read_words as read_plain_words
 
 MOLECULAR_CUES = 4  # in an abstract that is about genes
 TIGHT = 4  # steps from one name to the other, as in "A/B/C"
@@ -62,14 +62,14 @@ class Abbreviations(NamedTuple):
 
 
 def find_abbreviations(words: Words) -> Abbreviations:
-    plain = terms.read_words(words.tokens)
+    plain = read_plain_words(words.tokens)
     found = find_definitions(plain)
     short, first, last = (
         np.searchsorted(words.first, plain.token[at], side="right") - 1
         for at in (found.short_first, found.long_first, found.long_last)
     )
     long_form = pc.utf8_lower(plain.texts(found.long_first, found.long_last))
-    return terms.take(Abbreviations(short, first, last, long_form), words.name[short] >= 0)
+    return take(Abbreviations(short, first, last, long_form), words.name[short] >= 0)
 
 
 def defines_a_gene(words: Words, abbreviations: Abbreviations, rules: Rules) -> Mask:
@@ -122,10 +122,10 @@ def pair_facts(
 def _facts_of_use(words: Words, pairs: Pairs, apposed: Mask) -> Iterator[tuple[Fact, Mask]]:
     """Authors who have said that two names are one go on with just one of them."""
     at = np.flatnonzero(words.name >= 0)
-    in_citation = (words.row[at].astype(np.int64) << 32) + words.name[at]
+    in_citation = pair_keys(words.row[at], words.name[at])
     _, use, times = np.unique(in_citation, return_inverse=True, return_counts=True)
     a, b = (use[np.searchsorted(at, word)] for word in pairs)
-    _, pair = np.unique((np.minimum(a, b) << 32) + np.maximum(a, b), return_inverse=True)
+    _, pair = np.unique(pair_keys(np.minimum(a, b), np.maximum(a, b)), return_inverse=True)
     together = np.maximum(np.bincount(pair, weights=apposed)[pair], 1)
     yield Fact.APART, np.minimum(times[a], times[b]) > together
     yield Fact.ONE_APART, np.maximum(times[a], times[b]) > together

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from udfs.arrays import Floats
-from udfs.arrays import matches as fits
+from udfs.arrays import Floats, matches
 from udfs.synonyms.counts import Counts, facts_about
 from udfs.synonyms.facts import Fact
 from udfs.synonyms.names import are_siblings
@@ -51,17 +50,17 @@ def tally_facts(counts: Counts, subjects: Iterable[str]) -> pd.DataFrame:
     return pd.DataFrame(tally, index, facts)
 
 
-def gather_evidence(counts: Counts, matches: Matches, reliability: Floats) -> pd.DataFrame:
+def gather_evidence(counts: Counts, matched: Matches, reliability: Floats) -> pd.DataFrame:
     """A row for each pair that the patterns match, and a column for each weight."""
-    network = Network.of(matches.pairs)
-    pairs, names = matches.pairs.to_pylist(), np.array(network.names.to_pylist(), dtype=object)
+    network = Network.of(matched.pairs)
+    pairs, names = matched.pairs.to_pylist(), np.array(network.names.to_pylist(), dtype=object)
     a, b = names[network.a], names[network.b]
     facts = tally_facts(counts, [*pairs, *names, *(a + b), *(b + a)])
     pair, one, two, fused, reversed_fused = (
         facts.loc[subjects].reset_index(drop=True) for subjects in (pairs, a, b, a + b, b + a)
     )
 
-    found = matches.by_pattern().assign(reliability=lambda rows: reliability[rows.pattern])
+    found = matched.by_pattern().assign(reliability=lambda rows: reliability[rows.pattern])
     by_pair = found.assign(support=found.reliability * found.citations).groupby("pair")
     support, cited = by_pair.support.sum().to_numpy(), np.minimum(by_pair.citations.sum(), pair.seen)
     support_of_name = network.at_nodes(support)
@@ -91,7 +90,7 @@ def gather_evidence(counts: Counts, matches: Matches, reliability: Floats) -> pd
         "siblings": list(map(are_siblings, a, b)),
         "extended": list(map(str.startswith, b, a)),
         "first_of_family": b == a + "1",
-        **{name: fits(matches.pairs, pattern) for name, pattern in SPELLINGS.items()},
+        **{name: matches(matched.pairs, pattern) for name, pattern in SPELLINGS.items()},
     }
     return pd.DataFrame(evidence, dtype=float)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Floats, run_starts, to_numpy
+from udfs.arrays import Floats, to_numpy
+from udfs.terms.candidates import count_rows
 from udfs.terms.neighbourhood import DOMAIN, Neighbourhood
 
 PRIOR_CITATIONS = 20  # the rest of the store is taken to have this many more, just like the neighbourhood
@@ -28,9 +29,8 @@ def log_lifts(near: Neighbourhood, background: Background) -> Floats:
     """
     words = near.text.words
     stems = near.text.stem.dictionary_encode()
-    stem = to_numpy(stems.indices).astype(np.int64)
-    pairs = np.sort(stem[words.code] << 32 | words.row)
-    held = np.bincount(pairs[run_starts(pairs)] >> 32, minlength=len(stems.dictionary))
+    stem = to_numpy(stems.indices)
+    held = count_rows(stem[words.code], words.row, len(stems.dictionary))
 
     # A word's key may stand for several stems, as for tumor and tumour. The commonest speaks for it.
     order = np.argsort(held[stem], kind="stable")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import NOWHERE, Floats, Ints, Mask, concatenate, matches, run_starts, take, to_numpy
+from udfs.arrays import NOWHERE, Floats, Ints, Mask, concatenate, matches, pair_keys, run_starts, take, to_numpy
 from udfs.terms.stemmed import Runs, Stemmed
 from udfs.text.parts_of_speech import Part, lexical_parts
 from udfs.text.stems import STOP_WORDS
@@ -96,8 +96,7 @@ def find_candidates(text: Stemmed, lists: WordLists) -> Candidates:
     grown = text.grow(first, MAX_TERM_WORDS, passable=~roles.stop | roles.of)
     runs = concatenate([take(runs, ~roles.stop[runs.last]) for runs in grown])
     distinct = to_numpy(pa.array(runs.key).dictionary_encode().indices)
-    pairs = np.sort(distinct.astype(np.int64) << 32 | text.words.row[runs.first])
-    citations = np.bincount(pairs[run_starts(pairs)] >> 32)
+    citations = count_rows(distinct, text.words.row[runs.first])
     recurs = citations > 1
     kept = recurs[distinct]
     of_run = (np.cumsum(recurs, dtype=np.int32) - 1)[distinct[kept]]
@@ -142,15 +141,20 @@ def sum_within(values: np.ndarray, runs: Runs) -> Ints:
     return before[runs.last + 1] - before[runs.first]
 
 
+def count_rows(key: Ints, row: Ints, keys: int = 0) -> Ints:
+    """For each key, the different rows in which it occurs."""
+    pairs = np.sort(pair_keys(key, row))
+    return np.bincount(pairs[run_starts(pairs)] >> 32, minlength=keys)
+
+
 def _places(first: Ints, last: Ints) -> Ints:
-    return (last - first).astype(np.int64) << 32 | first
+    return pair_keys(last - first, first)
 
 
 def _word_roles(text: Stemmed, lists: WordLists) -> Roles:
     spellings = text.words.tokens.words
-    part = np.full(len(spellings), Part.NOUN)
-    repeated = np.flatnonzero(np.bincount(text.words.code) > 1)  # half of all spellings, and tagging is slow
-    part[repeated] = lexical_parts(spellings.take(repeated), lists.stop)
+    repeated = np.bincount(text.words.code, minlength=len(spellings)) > 1
+    part = np.where(repeated, lexical_parts(spellings, lists.stop), Part.NOUN)  # a spelling seen once passes as a noun
     # The tagger takes "glutamate" for a verb by its ending, so only inflected verbs are believed.
     verb = (part == Part.VERB) & matches(spellings, "s$")
     adverb = (part == Part.OTHER) & matches(spellings, r"[^a]ly$")

@@ -88,8 +88,3 @@ def _read_on_past_marks(words: Words) -> None:
         (next_token == token + 2) & tokens.glued[token + 1] & (tokens.sentence[token] == tokens.sentence[next_token])
     )
     words.following[broken[goes_on]] = broken[goes_on] + 1
-
-
-def index_of(keys: Hashes, among: Hashes) -> Ints:
-    """The place of each key among the others, or `NOWHERE`."""
-    return to_numpy(pc.index_in(pa.array(keys), pa.array(among)).fill_null(NOWHERE))

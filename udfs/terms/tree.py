@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from udfs.arrays import Ints, run_starts, take
+from udfs.arrays import Ints, index_in, pair_keys, run_starts, take
 from udfs.terms.candidates import MAX_TERM_WORDS
 from udfs.terms.names import Domain
 from udfs.terms.neighbourhood import DOMAIN, Neighbourhood
 from udfs.terms.ranking import Ranking
-from udfs.terms.stemmed import Runs, Stemmed, index_of, stem_text
+from udfs.terms.stemmed import Runs, Stemmed, stem_text
 from udfs.terms.tables import MEMBERSHIP, TERMS
 from udfs.terms.variants import Term
 from udfs.text.tokens import tokenize_citations
@@ -47,7 +47,7 @@ class Tree:
         term_of = {key: number for number, term in self.terms.items() for key in term.keys}
         keys = np.array(list(term_of), dtype=np.uint64)
         runs = text.find(keys, max(MAX_TERM_WORDS, self.domain.most_words))
-        term = np.array(list(term_of.values()))[index_of(runs.key, keys)]
+        term = np.array(list(term_of.values()))[index_in(runs.key, keys)]
         real = ~text.stop[text.words.code[runs.last]] | (term == DOMAIN)  # keys join words: "BRA in" has brain's
         return take(runs, real), term[real]
 
@@ -121,7 +121,7 @@ def grow_tree(ranking: Ranking, domain: Domain) -> Tree:
 
 def places_by_term(term: Ints, place: Ints) -> dict[int, Ints]:
     """For each term that occurs, its distinct places in order."""
-    pairs = np.sort(term.astype(np.int64) << 32 | place)
+    pairs = np.sort(pair_keys(term, place))
     pairs = pairs[run_starts(pairs)]
     firsts = np.flatnonzero(run_starts(pairs >> 32))
     return dict(zip((pairs[firsts] >> 32).tolist(), np.split(pairs.astype(np.int32), firsts)[1:], strict=True))

@@ -66,6 +66,6 @@ def lexical_parts(spellings: pa.Array, stop_words: Sequence[str]) -> Ints:
 @cache
 def _lexicon() -> tuple[pa.Array, Ints]:
     """The file is TextBlob's, which is not imported because it would load NLTK and take seconds."""
-    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text("utf-8").splitlines()
+    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_bytes().decode().splitlines()
     tags = dict(line.split()[:2] for line in lines if line and not line.startswith(";;;"))
     return pa.array(list(tags)), np.array([PENN_TAGS.get(tag, Part.OTHER) for tag in tags.values()], dtype=np.int8)

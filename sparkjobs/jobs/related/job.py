@@ -22,7 +22,6 @@ from udfs.related.tables import NOUN_PHRASES, RELATED, SEARCH_PAIRS, SEARCH_TERM
 
 
 def run(context: Context, settings: Settings) -> Result:
-    context.store.require_citations()
     with context.step("Reading the papers"):
         not_phrases = load_not_phrases(settings)
         papers = load_papers(context, settings)

@@ -4,7 +4,6 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -49,15 +48,10 @@ class Kept(Protocol):
 
 @dataclass(frozen=True)
 class KeptOnDriver:
-    scan: Scan
-    read: Callable[[Batch], Searched]
-
-    @cached_property
-    def _shards(self) -> list[Searched]:
-        return self.scan.gather(self.read)
+    shards: Sequence[Searched]
 
     def ask(self, question: Callable[[Searched], pa.Table], merging: Merging) -> pa.Table:
-        return merging.fold(map(question, self._shards))
+        return merging.fold(map(question, self.shards))
 
 
 @dataclass(frozen=True)
@@ -81,9 +75,8 @@ class KeptInSpark:
 
 @contextmanager
 def keep(scan: Scan, read: Callable[[Batch], Searched], on_driver: bool) -> Iterator[Kept]:
-    """The shards are read when the first question is asked."""
     if on_driver:
-        yield KeptOnDriver(scan, read)
+        yield KeptOnDriver(scan.gather(read))
         return
     partitions = min(ceil(len(scan.tasks) / SHARDS_PER_PARTITION), MAX_PARTITIONS)
     packed = replace(scan.map(lambda batch: _pack(read(batch)), PACKED), partitions=partitions).frame().persist()

@@ -5,6 +5,7 @@ the searches, which are then run on what was kept. No answer that reaches the dr
 """
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 
 import numpy as np
@@ -47,8 +48,10 @@ def search_store(
     terms, size = profiles.terms, context.whole_store(settings.include_retracted).citations
     reads = {CITATIONS: [*PHRASE_COLUMNS, "year", "references"], FEATURES: FEATURE_COLUMNS}
     scan = context.scan(reads, context.whole_store(retracted=True))
-    with keep(scan, partial(_read, terms, settings.include_retracted), on_driver=size <= DRIVER_CITATIONS) as kept:
+    read = partial(_read, terms, settings.include_retracted)
+    with ExitStack() as stack:
         with context.step("Counting the papers' phrases in the store"):
+            kept = stack.enter_context(keep(scan, read, on_driver=size <= DRIVER_CITATIONS))
             counts = _count(kept, len(terms))
             rankings = [rank_phrases(phrases, counts, size, settings) for phrases in profiles.phrases]
         with context.step("Searching the store"):

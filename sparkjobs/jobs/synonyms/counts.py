@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from math import ceil
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -22,7 +23,7 @@ from udfs.synonyms.counts import (
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
-SHARDS_PER_PARTITION = 2  # a partition is read whole: about a million rows
+SCAN_PARTITIONS_MERGED = 2  # into one that is read whole: about a million rows
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def held(batches: Distributed, on_driver: bool) -> Iterator[Counts]:
     if on_driver:
         yield CountsInMemory.of(batches.collect())
         return
-    partitions = max(2, len(batches.tasks) // SHARDS_PER_PARTITION)
+    partitions = ceil((batches.partitions or len(batches.tasks)) / SCAN_PARTITIONS_MERGED)
     rows = _add_up(batches.frame().repartition(partitions, *KEYS), KEYS).select(*COUNTS.names).persist()
     try:
         rows.count()  # the scan happens here, once

@@ -40,7 +40,6 @@ GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # its multiples spread any run of 
 
 def run(context: Context, settings: Settings) -> Result:
     store = context.store
-    store.require_citations()
     lists = _word_lists(store, settings)
     reference = Location.of(settings.reference).parse_text(parse_reference) if settings.reference else None
     domain, vocabulary = _domain(store, settings, lists)
