@@ -5,7 +5,8 @@ import pytest
 
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
-from tests.graph.corpus import ARTHRITIS, ASPIRIN, GOUT, IBUPROFEN, NAPROXEN, PTGS2, as_if_large, build_store
+from tests.graph.corpus import ARTHRITIS, ASPIRIN, GOUT, IBUPROFEN, LEXICON, NAPROXEN, PTGS2, as_if_large, build_store
+from tests.pubmed import article, write_pubmed
 from udfs.errors import InputError
 from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
 
@@ -102,3 +103,16 @@ def test_imported_predications_alone_need_no_annotation_and_the_store_keeps_the_
 
     assert job("graph", store=unannotated).record["counts"]["predication_edges"] == 2
     assert Store(Location.of(unannotated)).state.number == state.number
+
+
+def test_a_store_in_which_no_concept_occurs_has_an_empty_graph(job, tmp_path):
+    store = tmp_path / "store"
+    job("ingest", paths=[write_pubmed(tmp_path / "one.xml", article(1, "Nothing of note."))], store=store)
+    (tmp_path / "lexicon.tsv").write_text(LEXICON)
+    job("vocabulary", paths=[tmp_path / "lexicon.tsv"], store=store)
+    assert job("graph", store=store).record["counts"] == {
+        "vertices": 0,
+        "cooccurrence_edges": 0,
+        "predication_edges": 0,
+    }
+    assert job("summarize", store=store).record["counts"]["themes"] == 0

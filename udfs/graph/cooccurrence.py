@@ -61,7 +61,7 @@ def dated_pairs(kinds: list[Occurrences], years: pa.ChunkedArray, margins: Margi
     dated = []
     for number, occurrences in enumerate(kinds):
         pair, row = _pairs_by_citation(occurrences, margins.ids, len(years))
-        dated.append((number * size * size + pair) << _YEAR_BITS | year[row])
+        dated.append(((number * size * size + pair) << _YEAR_BITS) | year[row])
     return pa.table([np.concatenate(dated)], schema=DATED_PAIRS)
 
 
@@ -106,9 +106,9 @@ def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tu
     row_of_unit[occurrences.unit] = occurrences.row
     following = np.arange(1, len(unit) + 1)
     partners = np.cumsum(np.bincount(unit))[unit] - following
-    keys = np.repeat(code * size << row_bits | row_of_unit[unit], partners)
+    keys = np.repeat(((code * size) << row_bits) | row_of_unit[unit], partners)
     keys = distinct(keys + (code << row_bits)[ranges(following, partners)])
-    return keys >> row_bits, keys & (1 << row_bits) - 1
+    return keys >> row_bits, keys & ((1 << row_bits) - 1)
 
 
 def _sum_dated(dated: pa.ChunkedArray) -> Iterator[np.ndarray]:
@@ -117,7 +117,7 @@ def _sum_dated(dated: pa.ChunkedArray) -> Iterator[np.ndarray]:
     ordered.sort()
     for start in range(0, len(ordered), _SLICE):
         some = ordered[start : start + _SLICE]
-        year = (some & (1 << _YEAR_BITS) - 1).astype(np.int16)
+        year = (some & ((1 << _YEAR_BITS) - 1)).astype(np.int16)
         first = np.where(year == _NO_LAST, _NO_FIRST, year)
         yield _sum_runs(some >> _YEAR_BITS, np.ones(len(some), np.int32), first, year)
 
@@ -129,7 +129,7 @@ def _joined(pieces: Iterable[Any]) -> np.ndarray:
 
 def _by_key(sorted_pieces: Iterable[Any]) -> np.ndarray:
     pairs = _joined(sorted_pieces)
-    return pairs.take(np.argsort(pairs["key"], kind="stable"))  # this sort merges what is already in order
+    return pairs.take(np.argsort(pairs["key"], kind="stable"))  # this sort merges the pieces
 
 
 def _sum_runs(sorted_keys: Ints, citations: Ints, first: Ints, last: Ints) -> np.ndarray:
