@@ -124,6 +124,14 @@ def test_the_fewest_examples_with_no_mesh_are_enough(method):
     assert not any(scores["on_mesh"].to_pylist())
 
 
+@pytest.mark.parametrize(("method", "reads_counts"), [("log_likelihood", False), ("naive_bayes", True)])
+def test_a_model_scores_alike_from_the_columns_that_it_asks_for(method, reads_counts):
+    table = with_roles(positive=POSITIVES, negative=NEGATIVES)
+    model = train_model(table, TrainingParameters(method=method, features="words", folds=2))
+    assert ("word_counts" in model.columns) == reads_counts
+    assert model.score(UNSEEN.select(model.columns)).equals(model.score(UNSEEN))
+
+
 def test_what_cannot_be_trained_is_refused():
     with pytest.raises(InputError, match="at least 10 positives that are in the store, and has 9"):
         train_model(with_roles(positive=POSITIVES[:9], negative=NEGATIVES), QUICK)

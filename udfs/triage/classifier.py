@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from udfs.arrays import Floats, Ints, Mask
-from udfs.triage.fields import Field
+from udfs.triage.fields import Field, columns_for
 from udfs.triage.matrix import TermMatrix
 from udfs.triage.terms import Vocabulary
 
@@ -94,6 +94,13 @@ class Classifier:
     intercept: float = 0.0
     scaling: Scaling | None = None
     resemblance: Resemblance | None = None
+
+    @property
+    def columns(self) -> list[str]:
+        """Those of `citations` and `features` that it reads."""
+        return [
+            name for name in columns_for(self.vocabulary.terms) if (name, self.value) != ("word_counts", "presence")
+        ]
 
     def score(self, counts: TermMatrix) -> Floats:
         values = term_values(counts, self.value)

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from udfs.arrays import Floats, Ints, Mask, to_numpy
 from udfs.triage.classifier import Classifier
-from udfs.triage.fields import columns_for, is_indexed
+from udfs.triage.fields import is_indexed
 from udfs.triage.matrix import TermMatrix
 from udfs.triage.tables import Role
 from udfs.triage.terms import Documents
@@ -35,8 +35,7 @@ class Scorer:
 
     @property
     def columns(self) -> list[str]:
-        fields = [*self.text.vocabulary.terms, *(self.indexed.vocabulary.terms if self.indexed else ())]
-        return sorted({"mesh_terms", *columns_for(fields)})
+        return sorted({"mesh_terms", *self.text.columns, *(self.indexed.columns if self.indexed else ())})
 
     def reads_mesh(self, citations: pa.Table) -> Mask:
         return is_indexed(citations) & (self.indexed is not None)

@@ -51,10 +51,11 @@ class Documents:
         return self._counted[field][1]
 
     def occurrences(self, field: Field) -> Singles | Pairs:
-        if field == Field.WORD:
-            return Singles(*encode_lists(self.column("words")), counts=to_numpy(self.column("word_counts").flatten()))
-        if field == Field.MESH:
-            terms = encode_lists(self.column("mesh_terms"))
+        if field in (Field.WORD, Field.MESH):
+            terms = encode_lists(self.column(COLUMNS[field][0]))
+            # A model that asks only whether a word is present does not read how often.
+            if field == Field.WORD and "word_counts" in self.citations.column_names:
+                return Singles(*terms, counts=to_numpy(self.column("word_counts").flatten()))
             return Singles(*terms, counts=np.ones(len(terms.row), np.int32))
         if field in WORD_FIELDS:
             return self._in_text(field)

@@ -15,7 +15,6 @@ from udfs.triage.training import train_model
 
 
 def run(context: Context, settings: Settings) -> Result:
-    context.store.require_citations()
     stored = StoredModel(context.store, settings.name)
     kept = stored.exists and not settings.retrain
     verdicts = stored.state.verdicts if settings.use_verdicts and not kept else {}

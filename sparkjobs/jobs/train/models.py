@@ -66,7 +66,6 @@ class StoredModel(Journal[ModelState]):
 
     @classmethod
     def trained(cls, context: Context, name: str) -> "StoredModel":
-        context.store.require_citations()
         stored = cls(context.store, name)
         if not stored.exists:
             others = ", ".join(context.store.model_names())
