@@ -66,7 +66,7 @@ class Citations:
 
     def sifted(self, paths: Sequence[str]) -> list[Strings]:
         """For each path, only those of its `strings` that may hold a phrase of the query."""
-        self.columns(paths)
+        self.columns(paths)  # in one read
         for path in set(paths).difference(self._sifted):
             row, items = self._items(path)
             passed = self._sieve.passes(items)

@@ -3,20 +3,18 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
-import pyarrow as pa
-
-from udfs.errors import InputError
+from udfs.errors import InputError, some_of
 from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.query.conditions import Condition, Indexed, Named
 from udfs.query.fields import SUGGESTIONS, Field, Tag, did_you_mean
 from udfs.query.logic import joined
 from udfs.query.qualifiers import qualifier_called, qualifier_family, qualifier_names
 from udfs.query.thesaurus import Record, Records, Thesaurus
-from udfs.query.words import WILDCARD, Words, key_of
+from udfs.query.words import WILDCARD, key_of
+from udfs.text.phrases import phrase_keys
 
 SUBSTANCE_LISTS = ("substances", "supplementary_concepts")
 LOAD_MESH = "Load MeSH with `citemill vocabulary`."
-NAMES_SHOWN = 3
 
 
 class Indexing:
@@ -138,11 +136,8 @@ class Indexing:
         return records
 
     def _note(self, term: str, tag: str, names: Sequence[str], narrower: int) -> None:
-        shown = [f'"{name}"[{tag}]' for name in names[:NAMES_SHOWN]]
-        shown += [f"{len(names) - NAMES_SHOWN:,} more"] if len(names) > NAMES_SHOWN else []
-        self.mappings.append(
-            f"{term.strip()}: {', '.join(shown)}" + (f" and {narrower:,} narrower" if narrower else "")
-        )
+        shown = some_of([f'"{name}"[{tag}]' for name in names])
+        self.mappings.append(f"{term.strip()}: {shown}" + (f" and {narrower:,} narrower" if narrower else ""))
 
 
 def _by_id_or_name(lists: Sequence[str], records: Sequence[Record], key: str) -> Condition:
@@ -153,7 +148,7 @@ def _by_id_or_name(lists: Sequence[str], records: Sequence[Record], key: str) ->
 
 
 def _keys(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(Words.of(pa.array(list(names), pa.string())).keys().to_pylist())
+    return tuple(phrase_keys(list(names)).to_pylist())
 
 
 def _quoted(names: Iterable[str]) -> list[str]:

@@ -15,7 +15,8 @@ import pyarrow.compute as pc
 from udfs.arrays import Ints, parent_rows, to_numpy, whole
 from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.query.fields import SUGGESTIONS
-from udfs.query.words import WILDCARD, Words, like
+from udfs.query.words import WILDCARD, like
+from udfs.text.phrases import phrase_keys
 from udfs.vocabulary.tables import RECORDS, Source
 
 RECORD_COLUMNS = ("source", "id", "name", "terms", "tree_numbers", "actions")
@@ -48,7 +49,7 @@ class Records:
 
     @cached_property
     def _names(self) -> pa.Array:
-        return Words.of(whole(self.table["name"])).keys()
+        return phrase_keys(whole(self.table["name"]))
 
     @cached_property
     def _terms(self) -> tuple[Ints, pa.Array]:
@@ -57,7 +58,7 @@ class Records:
         possessive = to_numpy(pc.match_substring(terms, "'s"))
         spellings = pa.concat_arrays([terms, pc.replace_substring(terms.filter(possessive), "'s", "s")])
         rows = np.concatenate([np.arange(len(self)), rows, rows[possessive]])
-        return rows, pa.concat_arrays([self._names, Words.of(spellings).keys()])
+        return rows, pa.concat_arrays([self._names, phrase_keys(spellings)])
 
     def called(self, key: str) -> list[Record]:
         """By preferred name, or else by entry term, or else by id."""

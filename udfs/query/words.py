@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, Mask, to_numpy
-from udfs.text.phrases import FoldedWords
+from udfs.text.phrases import FoldedWords, phrase_keys
 
 WILDCARD = "*"
 Spellings = tuple[str, ...]
@@ -85,5 +85,5 @@ def like(strings: pa.Array, spellings: Sequence[str]) -> Mask:
 
 def key_of(term: str) -> str:
     """A term's words, folded, with a space between. Its wildcards stay."""
-    [key] = Words.of([_STAR.sub(_WILDCARD_LETTER, term)]).keys().to_pylist()
+    [key] = phrase_keys([_STAR.sub(_WILDCARD_LETTER, term)]).to_pylist()
     return " ".join(key.replace(_WILDCARD_LETTER, WILDCARD).split())

@@ -59,7 +59,7 @@ def cut_file(scratch: Location, piece_bytes: int, source: Input) -> Cut:
     """Nothing else can start until this ends, so each piece is written while the next is unpacked."""
     checksum, pieces, line = hashlib.sha256(), [], 1
     with source.file.location.unpacked() as stream, ThreadPoolExecutor(1) as writer:
-        writing = writer.submit(lambda: None)
+        writing = writer.submit(lambda: None)  # one piece at most waits in memory
         for content in source.format.pieces(stream, piece_bytes, str(source.file.location)):
             pieces.append(Piece(scratch / f"{uuid.uuid4().hex}.{CODEC}", len(content), line))
             writing.result()
