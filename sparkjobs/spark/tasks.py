@@ -28,9 +28,9 @@ Batches = Iterable[pa.RecordBatch]
 
 BATCH_ROWS = 50_000
 FILE_BYTES = 512 << 20
-IN_PLACE_ALONE = 4  # partitions
+IN_PLACE_ALONE = 8  # partitions, of about a second each: as long as Spark takes to start
 IN_PLACE_BESIDE_SPARK = 1
-FIRST_WAVE_TASKS = 8
+FIRST_WAVE_TASKS = 2 * IN_PLACE_ALONE
 WAVE_SECONDS = 120
 _PICKLED = pa.schema([("answer", pa.binary())])
 

@@ -46,13 +46,22 @@ def pack(sources: Sequence[File]) -> Iterator[list[File]]:
         task: list[File] = []
         held = 0
         for file in files:
-            size = file.size if file.location.name.endswith(".gz") else file.size // GZIP_RATIO
+            size = _packed_size(file)
             if task and (held + size > TASK_BYTES or len(task) == TASK_FILES):
                 yield task
                 task, held = [], 0
             task.append(file)
             held += size
         yield task
+
+
+def work_in(tasks: Sequence[Sequence[File]]) -> int:
+    """About how many shards these tasks will make."""
+    return sum(max(1, round(sum(map(_packed_size, files)) / (2 * TASK_BYTES))) for files in tasks)
+
+
+def _packed_size(file: File) -> int:
+    return file.size if file.location.name.endswith(".gz") else file.size // GZIP_RATIO
 
 
 def _holds_citations(file: File) -> bool:
