@@ -39,10 +39,12 @@ def refresh(context: Context, tables: list[str]) -> None:
     if any(table in STAGE_OF for table in tables):
         store.require_citations()
     stages = stages_behind(store.state, tables)
-    if any(stage.needs_vocabulary for stage in stages):
+    if needs_vocabulary := any(stage.needs_vocabulary for stage in stages):
         store.require_vocabulary()
     if context.settings.question:
         _refuse_if_far_behind(store.state, stages)
+    if needs_vocabulary:
+        job_module("vocabulary", "lexicon").refresh_lexicon(context)
     for stage in stages:
         (_derive_shards if stage.per_shard else _build_whole)(context, stage)
 

@@ -57,7 +57,7 @@ STAGES = (
     Stage("heading_ids", 1, "ingest", ("citations",), reads=("concepts",), text_shards_only=True),
     Stage("features", 1, "features", ("features",)),
     Stage("frequencies", 1, "features", ("document_frequencies",), reads=("features",), per_shard=False),
-    Stage("annotate", 1, "annotate", ("mentions", "predications"), reads=("concepts",)),
+    Stage("annotate", 2, "annotate", ("mentions", "predications"), reads=("concepts",)),
     Stage(
         "graph",
         1,

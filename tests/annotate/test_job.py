@@ -7,6 +7,7 @@ from sparkjobs.store.store import Store
 from tests.pubmed import article, write_pubmed
 from tests.vocabulary.small import mesh_id, write_files
 from udfs.errors import InputError
+from udfs.vocabulary.tables import RECORDS
 
 
 @pytest.fixture
@@ -36,6 +37,15 @@ def mention_parts(store):
 def test_a_vocabulary_comes_first(job, store):
     with pytest.raises(InputError, match="citemill vocabulary"):
         job("annotate", store=store)
+
+
+def test_a_lexicon_of_another_version_is_compiled_again(job, annotated_store):
+    def from_another_version(state):
+        state.datasets["lexicon"].parts[0].recipe = state.datasets[RECORDS.name].recipe = "0"
+        state.datasets["lexicon"].parts[0].path = state.datasets["concepts"].parts[0].path  # not readable as one
+
+    Store(Location.of(annotated_store)).commit(from_another_version)
+    assert (1, mesh_id("Aspirin"), mesh_id("Edema")) in causes(job("annotate", store=annotated_store))
 
 
 def test_a_block_needs_no_new_annotation_and_a_new_term_does(job, annotated_store, tmp_path):

@@ -24,8 +24,9 @@ def store(job, tmp_path):
 
 
 @pytest.fixture
-def two_tasks(tmp_path):
-    return [write_pubmed(tmp_path / f"pubmed2{n}n0001.xml", article(n)) for n in (1, 2)]
+def enough_for_spark(tmp_path):
+    """Each year's files make a task of their own."""
+    return [write_pubmed(tmp_path / f"pubmed2{n}n0001.xml", article(n)) for n in range(1, 10)]
 
 
 @pytest.mark.parametrize(
@@ -55,28 +56,28 @@ def test_a_mistake_gets_one_message_and_status_2(command, message, store, capsys
     assert message in capsys.readouterr().err
 
 
-def test_no_java_is_named_with_the_fix(two_tasks, tmp_path):
+def test_no_java_is_named_with_the_fix(enough_for_spark, tmp_path):
     environment = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": ""}
-    failed = citemill("ingest", *two_tasks, "--store", tmp_path / "store", env=environment)
+    failed = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", env=environment)
     assert (failed.returncode, "Traceback" in failed.stderr) == (2, False)
     assert "Spark needs Java 17" in failed.stderr
     assert "apt-get install" in failed.stderr
 
 
-def test_off_a_terminal_there_are_plain_lines_and_none_of_sparks(two_tasks, tmp_path):
+def test_off_a_terminal_there_are_plain_lines_and_none_of_sparks(enough_for_spark, tmp_path):
     quick = f"spark.driver.extraJavaOptions={QUICK_JVM}"
-    done = citemill("ingest", *two_tasks, "--store", tmp_path / "store", "--spark", quick)
+    done = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", "--spark", quick)
     assert [line.split(maxsplit=1)[1][:22] for line in done.stderr.splitlines()] == [
-        "INFO Parsing 2 files",
+        "INFO Parsing 9 files",
         "INFO Applying revision",
         "WARNING NLM's files of",
     ]
-    assert done.stdout.splitlines()[-1].endswith("2 read = 2 current + 0 superseded + 0 deleted + 0 rejected")
+    assert done.stdout.splitlines()[-1].endswith("9 read = 9 current + 0 superseded + 0 deleted + 0 rejected")
 
 
-def test_on_a_terminal_there_is_a_bar_and_no_log(two_tasks, tmp_path):
+def test_on_a_terminal_there_is_a_bar_and_no_log(enough_for_spark, tmp_path):
     screen, terminal = pty.openpty()
-    command = [*CITEMILL, "ingest", two_tasks[0], "--store", tmp_path / "store"]
+    command = [*CITEMILL, "ingest", enough_for_spark[0], "--store", tmp_path / "store"]
     subprocess.run(command, stdout=terminal, stderr=terminal, check=True, env=os.environ | {"TERM": "xterm"})
     shown = os.read(screen, 1 << 16).decode()
     assert ("━" in shown, "Parsing 1 file" in shown, "INFO" in shown) == (True, True, False)

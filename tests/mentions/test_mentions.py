@@ -67,6 +67,11 @@ def test_look_alikes_make_no_mention(text):
     assert found(text) == []
 
 
+def test_two_numbers_are_not_taken_for_another():
+    genes = "symbol\tname\talias_symbol\tentrez_id\nCD52\tcampath antigen\t\t1"
+    assert found("The CD4-2 and CD52 genes.", genes) == [("CD52", "CD52")]
+
+
 def test_an_odds_ratio_or_an_enzyme_number_is_no_gene():
     genes = "symbol\tname\talias_symbol\tentrez_id\nOR2T1\tolfactory receptor\tOR1-25\t1\nTCF15\tparaxis\tEC2\t2"
     assert concepts("The OR1-25 gene and the EC 2 gene.", genes) == ["OR2T1", "TCF15"]

@@ -10,13 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import NOWHERE, Ints, Mask, concatenate, matches, take, to_numpy
-from udfs.text.spelling import BASE, Forms, Hashes, word_forms
+from udfs.text.spelling import Forms, Hashes, word_forms
 from udfs.text.tokens import Tokens, tokenize
 
 HYPHENS = ["-", "‐", "‑", "–", "−"]
 APOSTROPHES = ["'", "’", "′"]
 CLOSERS = [")", "]", "+"]
 INSIDE_NAMES = [",", ".", "/", ":", "(", "["]  # as in 1,25-(OH)2D3: only with no space on either side
+_NUMBER_BREAK = np.uint64(0xD1B54A32D192ED03)  # any number that no characters add up to
 
 
 class Spans(NamedTuple):
@@ -99,7 +100,7 @@ class Words:
     def longer_key(self, key: Hashes, last: Ints, following: Ints) -> Hashes:
         forms, code = self.forms, self.code[following]
         between_numbers = forms.digit_first[code] & forms.digit_last[self.code[last]]  # 1,2 is not 12
-        return (key + between_numbers * BASE) * forms.folded.scale[code] + forms.folded.value[code]
+        return (key + between_numbers * _NUMBER_BREAK) * forms.folded.scale[code] + forms.folded.value[code]
 
     def extend(self, spans: Spans) -> Spans:
         """Each span with the word that follows it, which it must have."""

@@ -11,7 +11,7 @@ from sparkjobs.jobs.features.features import stop_words
 from sparkjobs.jobs.terms.phrases import shared_phrases
 from sparkjobs.jobs.terms.report import render
 from sparkjobs.jobs.terms.settings import Settings
-from sparkjobs.jobs.vocabulary.lexicon import lexicon_location, mapped_lexicon
+from sparkjobs.jobs.vocabulary.lexicon import lexicon_location, mapped_lexicon, refresh_lexicon
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.texts import Texts, read_texts
@@ -42,7 +42,7 @@ def run(context: Context, settings: Settings) -> Result:
     store = context.store
     lists = _word_lists(store, settings)
     reference = Location.of(settings.reference).parse_text(parse_reference) if settings.reference else None
-    domain, vocabulary = _domain(store, settings, lists)
+    domain, vocabulary = _domain(context, settings, lists)
     topic = resolve_topic(context, settings)
     context.refresh(DOCUMENT_FREQUENCIES)
 
@@ -90,9 +90,11 @@ def _word_lists(store: Store, settings: Settings) -> WordLists:
     return WordLists(stop=stop_words(store), **own)
 
 
-def _domain(store: Store, settings: Settings, lists: WordLists) -> tuple[Domain, Vocabulary | None]:
+def _domain(context: Context, settings: Settings, lists: WordLists) -> tuple[Domain, Vocabulary | None]:
+    store = context.store
     if not (settings.vocabulary and store.has_vocabulary):
         return read_domain(settings.term, settings.synonyms, lists.stop), None
+    refresh_lexicon(context)
     vocabulary = Vocabulary(mapped_lexicon(lexicon_location(store)), store.read(BLOCKED))
     known = vocabulary.synonyms(settings.term, store.read(CONCEPTS, ["id", "terms"]))
     return read_domain(settings.term, list(dict.fromkeys([*settings.synonyms, *known])), lists.stop), vocabulary

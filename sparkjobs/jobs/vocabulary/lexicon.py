@@ -7,11 +7,12 @@ from functools import lru_cache
 
 import pyarrow as pa
 
+from sparkjobs.jobs import job_module
+from sparkjobs.runtime.context import Context
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import PARTS
 from sparkjobs.store.store import Store
-from udfs.errors import InputError
 from udfs.mentions.lexicon import LEXICON_VERSION, Lexicon, open_lexicon
 
 LEXICON = "lexicon"
@@ -27,10 +28,14 @@ def write_lexicon(root: Location, lexicon: Lexicon) -> Dataset:
 
 
 def lexicon_location(store: Store) -> Location:
-    (part,) = store.state.datasets[LEXICON].parts
-    if part.recipe != str(LEXICON_VERSION):
-        raise InputError("Another version of citemill compiled this store's vocabulary. Run `citemill vocabulary`.")
-    return store.root / part.path
+    return store.root / store.state.datasets[LEXICON].parts[0].path
+
+
+def refresh_lexicon(context: Context) -> None:
+    """Compile it again, from the records in the store, if another version of citemill compiled it."""
+    if context.store.state.datasets[LEXICON].parts[0].recipe != str(LEXICON_VERSION):
+        settings = job_module("vocabulary", "settings").Settings(store=str(context.store.root))
+        job_module("vocabulary", "job").run(context, settings)
 
 
 @lru_cache(maxsize=1)
