@@ -156,7 +156,7 @@ def _for_spark(rows: pa.Table, schema: pa.Schema) -> list[pa.RecordBatch]:
 def _map_in_arrow(frame: "DataFrame", run: Callable[[Batches], Batches], schema: pa.Schema) -> "DataFrame":
     from pyspark.sql.pandas.types import from_arrow_schema
 
-    def run_and_settle(batches: Batches) -> Batches:
+    def run_and_settle(batches: Batches) -> Iterator[pa.RecordBatch]:
         yield from run(batches)
         _spare_modules_from_collection(len(sys.modules))
 

@@ -23,7 +23,7 @@ def test_descriptors_keep_terms_trees_and_actions():
 
 
 def test_mesh_is_read_whole_across_batches(monkeypatch):
-    monkeypatch.setattr("udfs.xml_pieces.PIECE_BYTES", 4096)
+    monkeypatch.setattr("udfs.xml.pieces.PIECE_BYTES", 4096)
     record = "<DescriptorRecord><DescriptorUI>D{0}</DescriptorUI><DescriptorName><String>A &amp; {0}</String>"
     records = "".join(record.format(n) + "</DescriptorName></DescriptorRecord>" for n in range(1000))
     rows = read(f"<DescriptorRecordSet>{records}</DescriptorRecordSet>").to_pylist()

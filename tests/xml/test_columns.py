@@ -7,12 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from udfs import xml_pieces
 from udfs.errors import InputError
-from udfs.medline.markup import plain_text
-from udfs.xml import SAFE, stream_records
-from udfs.xml_columns import Outline
-from udfs.xml_pieces import stream_pieces
+from udfs.xml.columns import Outline
+from udfs.xml.markup import plain_text
+from udfs.xml.parsing import SAFE
+from udfs.xml.pieces import PIECE_BYTES, stream_pieces
 
 LAYOUTS = {"all": ["r"]}
 NAMES = "a", "ab", "é"
@@ -82,5 +81,4 @@ def test_what_lxml_refuses_is_refused(body, place, damage):
 def test_a_large_file_is_never_held_whole():
     content = b"<all>%b</all>" % (b"<r>%b</r>" % (b"x" * 1000) * 5000)
     sizes = [piece.size for piece in stream_pieces(io.BytesIO(content), LAYOUTS, "")]
-    assert max(sizes) < xml_pieces.PIECE_BYTES + 2000 < len(content) / 4
-    assert max(len(record.getparent()) for record in stream_records(io.BytesIO(content), LAYOUTS, "")) < 200
+    assert max(sizes) < PIECE_BYTES + 2000 < len(content) / 4

@@ -14,7 +14,7 @@ import pyarrow as pa
 from udfs.errors import InputError
 from udfs.medline.records import EVENTS, events_of, parse_issue_date, split_labels
 from udfs.schema import TEXT
-from udfs.xml import MAX_RECORD_BYTES, limit_record
+from udfs.xml.parsing import MAX_RECORD_BYTES, limit_record
 
 Field = tuple[str, str]
 

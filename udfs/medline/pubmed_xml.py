@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 from udfs.arrays import to_numpy
 from udfs.medline.records import as_pmids, events_of, month_number, parse_issue_date
 from udfs.schema import DATE, INT, struct
-from udfs.xml_columns import Elements, Outline
-from udfs.xml_pieces import Piece, stream_pieces
+from udfs.xml.columns import Elements, Outline
+from udfs.xml.pieces import Piece, stream_pieces
 
 Columns = dict[str, Any]
 
@@ -90,7 +90,7 @@ def _publication(record: Elements) -> Columns:
 
 
 def _dates(record: Elements) -> Columns:
-    history = record.children("History").children("PubMedPubDate")
+    history = record.at_path("History/PubMedPubDate")
     dates = {name: record.children(tag) for name, tag in DATE_FIELDS.items()}
     dates["date_entered"] = history.where(history.says("PubStatus", "entrez"))
     columns = {
@@ -151,17 +151,17 @@ def _indexing(record: Elements) -> Columns:
     citation = record.where(record.is_named("MedlineCitation")).last()
     status, method = map(citation.column, citation.attributes("Status", "IndexingMethod"))
     types = _with_text(record.children("PublicationType"))
-    chemicals = record.children("ChemicalList").children("Chemical")
+    chemicals = record.at_path("ChemicalList/Chemical")
     substance = chemicals.each().children("NameOfSubstance").last()
     substances = {name: substance.column(values) for name, values in _term(substance).items()}
     substances["registry_number"] = _text(chemicals.each().children("RegistryNumber"))
-    supplements = record.children("SupplMeshList").children("SupplMeshName")
-    keywords = _with_text(record.children("KeywordList").children("Keyword"))
+    supplements = record.at_path("SupplMeshList/SupplMeshName")
+    keywords = _with_text(record.at_path("KeywordList/Keyword"))
     return {
         "status": status,
         "indexing_method": method,
         "publication_types": _structs(types, **_term(types)),
-        "mesh": _headings(record.children("MeshHeadingList").children("MeshHeading")),
+        "mesh": _headings(record.at_path("MeshHeadingList/MeshHeading")),
         "substances": _structs(chemicals, **substances),
         "supplementary_concepts": _structs(supplements, **_term(supplements)),
         "keywords": keywords.lists(keywords.text()),
@@ -191,7 +191,7 @@ def _identifiers(record: Elements) -> Columns:
     locations = record.where(~(record.is_named("Book") & is_chapter)).children("ELocationID")  # not its book's
     locations = locations.where(locations.says("EIdType", "doi"))
     is_valid = ~locations.says("ValidYN", "N")
-    identifiers = record.children("ArticleIdList").children("ArticleId")
+    identifiers = record.at_path("ArticleIdList/ArticleId")
     listed = identifiers.where(identifiers.says("IdType", "doi"))
     invalid = _text(locations.where(~is_valid)).take(listed.row).fill_null("")
     dois = _with_text(locations.where(is_valid) | listed.where(pc.not_equal(listed.text(), invalid)))
@@ -199,11 +199,11 @@ def _identifiers(record: Elements) -> Columns:
 
 
 def _links(record: Elements) -> Columns:
-    links = record.children("CommentsCorrectionsList").children("CommentsCorrections")
+    links = record.at_path("CommentsCorrectionsList/CommentsCorrections")
     cites = links.says("RefType", "Cites")  # how references were given before there was a ReferenceList
     others = links.where(~cites)
     references = record.children("ReferenceList").through("ReferenceList").children("Reference")
-    listed = references.children("ArticleIdList").children("ArticleId")
+    listed = references.at_path("ArticleIdList/ArticleId")
     cited = links.where(cites).children("PMID") | listed.where(listed.says("IdType", "pubmed", default="pubmed"))
     linked = as_pmids(_text(others.each().children("PMID")))
     return {

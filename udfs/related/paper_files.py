@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from io import BytesIO
 
 from lxml import etree
 
 from udfs.errors import InputError
-from udfs.medline.markup import plain_text
 from udfs.medline.records import is_pmid
 from udfs.related.papers import Paper
-from udfs.xml import Element, stream_records
+from udfs.xml.markup import plain_text
+from udfs.xml.parsing import Element, parse_records
 
 MAX_FILE_BYTES = 20 << 20
 MAX_TITLE_CHARACTERS = 400
@@ -35,7 +34,7 @@ def read_papers(name: str, content: bytes) -> list[Paper]:
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"is larger than the {MAX_FILE_BYTES >> 20} MB that a paper may be")
     if _OPENS_AS_XML.match(content):
-        articles = stream_records(BytesIO(content), JATS_LAYOUTS, "a JATS article or plain text")
+        articles = parse_records(content, JATS_LAYOUTS, "a JATS article or plain text")
         papers = [_from_jats(name, article) for article in articles]
     else:
         papers = [_from_text(name, _decoded(content))]

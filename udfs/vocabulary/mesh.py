@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from udfs.errors import InputError
 from udfs.vocabulary.tables import RECORDS, SemanticType, Source
-from udfs.xml_columns import Elements, Outline
-from udfs.xml_pieces import stream_pieces
+from udfs.xml.columns import Elements, Outline
+from udfs.xml.pieces import stream_pieces
 
 PIECES_PER_BATCH = 4
 LAYOUTS = {
@@ -39,8 +39,8 @@ def _read(records: Elements, source: Source) -> pa.Table:
         if (faulty := pc.index(own, "").as_py()) >= 0:
             raise InputError(f"holds a record without {lacking}: {other[faulty].as_py()!r}")
     [classes] = records.attributes("SCRClass")
-    terms = _below(records, "ConceptList/Concept/TermList/Term/String")
-    trees = _below(records, "TreeNumberList/TreeNumber")
+    terms = records.at_path("ConceptList/Concept/TermList/Term/String")
+    trees = records.at_path("TreeNumberList/TreeNumber")
     unsaid = pa.nulls(len(records))
     return RECORDS.from_columns(
         source=pa.repeat(source.value, len(records)),
@@ -48,8 +48,8 @@ def _read(records: Elements, source: Source) -> pa.Table:
         name=names,
         terms=terms.lists(terms.text()),
         tree_numbers=trees.lists(trees.text()),
-        headings=_descriptors(_below(records, "HeadingMappedToList/HeadingMappedTo")),
-        actions=_descriptors(_below(records, "PharmacologicalActionList/PharmacologicalAction")),
+        headings=_descriptors(records.at_path("HeadingMappedToList/HeadingMappedTo")),
+        actions=_descriptors(records.at_path("PharmacologicalActionList/PharmacologicalAction")),
         semantic_type=pa.array(map(TYPE_OF_SUPPLEMENT_CLASS.get, classes.to_pylist()), pa.string()),
         drug=unsaid,
         generic=unsaid,
@@ -57,18 +57,12 @@ def _read(records: Elements, source: Source) -> pa.Table:
     )
 
 
-def _below(elements: Elements, path: str) -> Elements:
-    for tag in path.split("/"):
-        elements = elements.children(tag)
-    return elements
-
-
 def _text(elements: Elements) -> pa.Array:
     return elements.column(elements.text()).fill_null("")
 
 
 def _descriptors(references: Elements) -> pa.Array:
-    found = _below(references, "DescriptorReferredTo/DescriptorUI")
+    found = references.at_path("DescriptorReferredTo/DescriptorUI")
     return found.lists(_concept_ids(pc.utf8_ltrim(found.text(), "*")))  # a star marks the main heading
 
 

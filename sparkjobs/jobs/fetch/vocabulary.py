@@ -11,7 +11,7 @@ from sparkjobs.jobs.fetch.folder import Folder
 from sparkjobs.jobs.fetch.web import WrongContentError, public
 from sparkjobs.store.location import Location
 from udfs.errors import InputError
-from udfs.xml import stream_records
+from udfs.xml.pieces import stream_pieces
 
 MESH = "https://nlmpubs.nlm.nih.gov/projects/mesh/MESH_FILES/xmlmesh"
 HGNC = "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv"
@@ -56,7 +56,7 @@ def _verify(check: Check, file: Path) -> None:
 
 
 def _check_mesh(record: str, stream: IO[bytes]) -> None:
-    deque(stream_records(stream, {f"{record}Set": [record]}, "MeSH XML"), maxlen=0)
+    deque(stream_pieces(stream, {f"{record}Set": [record]}, "MeSH XML"), maxlen=0)
 
 
 def _check_hgnc(stream: IO[bytes]) -> None:

@@ -15,17 +15,17 @@ from sparkjobs.jobs.ingest.sources import seen_as, sequence_of
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Input, Load, Part, Shard
 from sparkjobs.store.parts import write_part
-from udfs import xml_pieces
 from udfs.arrays import to_numpy
-from udfs.medline import medline_text
 from udfs.medline.ledger import LEDGER, SHARD_RECORDS, State
+from udfs.medline.medline_text import Record, read_medline_text
 from udfs.medline.pubmed_xml import read_pubmed_xml
 from udfs.medline.tables import CITATIONS, REJECTS
 from udfs.schema import INT, conform, with_columns
+from udfs.xml.pieces import Piece as XmlPiece
 
-Piece = xml_pieces.Piece | medline_text.Record
+Piece = XmlPiece | Record
 
-READERS: dict[type, Any] = {xml_pieces.Piece: read_pubmed_xml, medline_text.Record: medline_text.read_medline_text}
+READERS: dict[type, Any] = {XmlPiece: read_pubmed_xml, Record: read_medline_text}
 BATCH_BYTES = 16 << 20  # each column has a fixed cost, so small files are read together
 SHARD_BYTES = 256 << 20
 _ARROW_DAY_ZERO = date(1970, 1, 1).toordinal()
@@ -80,7 +80,7 @@ class ShardWriter:
         for kind, run in groupby(self.unread, lambda unread: type(unread[1])):
             files, pieces = zip(*run, strict=True)
             events = READERS[kind](pieces)
-            self._hold(self._placed(events, np.take(files, events["piece"]), is_xml=kind is xml_pieces.Piece))
+            self._hold(self._placed(events, np.take(files, events["piece"]), is_xml=kind is XmlPiece))
         self.unread, self.unread_bytes = [], 0
 
     def _placed(self, events: pa.Table, file: np.ndarray, is_xml: bool) -> pa.Table:

@@ -6,6 +6,7 @@ with entities or markup.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,9 @@ import pyarrow.compute as pc
 from lxml import etree
 
 from udfs.arrays import Ints, Mask, group_into_lists, run_ends, run_starts, slices, to_numpy
-from udfs.medline.markup import plain_text
-from udfs.xml import SAFE, Element
-from udfs.xml_pieces import Piece
+from udfs.xml.markup import plain_text
+from udfs.xml.parsing import SAFE, Element
+from udfs.xml.pieces import Piece
 
 # They are well-formed and within the limits, but may use a prefix that an ancestor declares.
 _FOR_FRAGMENTS: dict[str, Any] = SAFE | {"recover": True, "huge_tree": True}
@@ -84,6 +85,10 @@ class Elements:
         place = np.minimum(np.searchsorted(self.at, parents), len(self) - 1)
         ours = self.at[place] == parents
         return replace(self, at=candidates[ours], row=self.row[place[ours]])
+
+    def at_path(self, path: str) -> "Elements":
+        """Children of children, as in `AuthorList/Author`."""
+        return reduce(Elements.children, path.split("/"), self)
 
     def through(self, *names: str) -> "Elements":
         """These, and all that can be reached from them by way of children with these names."""

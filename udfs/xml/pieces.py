@@ -16,7 +16,7 @@ from lxml import etree
 
 from udfs.arrays import Ints, slices, to_numpy
 from udfs.errors import InputError
-from udfs.xml import CHUNK_BYTES, SAFE, Layouts, feed, limit_record, naming_damage, read_root
+from udfs.xml.parsing import HEAD_BYTES, SAFE, Layouts, feed, limit_record, naming_damage, read_root, require_records
 
 PIECE_BYTES = 1 << 20  # stays in the processor's cache
 MAX_DEPTH = 256
@@ -57,7 +57,7 @@ class Piece:
 
 def stream_pieces(stream: IO[bytes], layouts: Layouts, kind: str) -> Iterator[Piece]:
     """The file's records, a piece at a time. `kind` names such a file in errors."""
-    head = stream.read(CHUNK_BYTES)
+    head = stream.read(HEAD_BYTES)
     with naming_damage():
         root = read_root(head, layouts, kind)
         record_tags = layouts[str(root.tag)]
@@ -126,6 +126,5 @@ def _check_outline(piece: Piece, depth: Ints, record_tags: Sequence[str]) -> Non
     if depth.max(initial=0) > MAX_DEPTH:
         raise InputError(f"is past the limit of XML nesting, {MAX_DEPTH} levels")
     opens_record = (depth - piece.step == 1) & (piece.step >= 0)
-    for name in piece.names.take(np.unique(piece.code[opens_record])).cast(pa.string()).to_pylist():
-        if name not in record_tags:
-            raise InputError(f"holds <{name}> where a record should be")
+    names = piece.names.take(np.unique(piece.code[opens_record])).to_pylist()
+    require_records((name.decode(errors="replace") for name in names), record_tags)

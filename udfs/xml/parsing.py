@@ -1,8 +1,8 @@
-"""Streams the records of a large XML file in constant memory, with no entities and no network."""
+"""lxml with no entities and no network, and errors that name what is wrong with a file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import Any
 
 from lxml import etree
 
@@ -12,7 +12,7 @@ Element = etree._Element
 Layouts = Mapping[str, Sequence[str]]
 """The tags of the records under each acceptable root. A root that is its own record lists itself."""
 
-CHUNK_BYTES = 1 << 16
+HEAD_BYTES = 1 << 16
 MAX_RECORD_BYTES = 32 << 20  # the largest real citations, with thousands of authors, take a few MB
 SAFE: dict[str, Any] = {
     "resolve_entities": False,
@@ -24,15 +24,22 @@ SAFE: dict[str, Any] = {
 }
 
 
-def stream_records(stream: IO[bytes], layouts: Layouts, kind: str) -> Iterator[Element]:
-    """Each record as a tree, valid until the next is asked for. `kind` names such a file in errors."""
-    head = stream.read(CHUNK_BYTES)
+def parse_records(content: bytes, layouts: Layouts, kind: str) -> list[Element]:
+    """The records of a small file, as trees. `kind` names such a file in errors."""
+    parser = etree.XMLParser(**SAFE)
     with naming_damage():
-        root = str(read_root(head, layouts, kind).tag)
-        for record in _records(head, stream, root, is_set=root not in layouts[root]):
-            if record.tag not in layouts[root]:
-                raise InputError(f"holds <{record.tag!s}> on line {record.sourceline}, where a record should be")
-            yield record
+        record_tags = layouts[str(read_root(content[:HEAD_BYTES], layouts, kind).tag)]
+        feed(parser, content)
+        root = parser.close()
+    records = [root] if root.tag in record_tags else root[:]
+    require_records((str(record.tag) for record in records), record_tags)
+    return records
+
+
+def require_records(found: Iterable[str], record_tags: Sequence[str]) -> None:
+    for tag in found:
+        if tag not in record_tags:
+            raise InputError(f"holds <{tag}> where a record should be")
 
 
 @contextmanager
@@ -69,22 +76,3 @@ def feed(parser: "etree.XMLParser[Any]", chunk: bytes) -> None:
 def limit_record(size: int) -> None:
     if size > MAX_RECORD_BYTES:
         raise InputError(f"holds a record of more than {MAX_RECORD_BYTES >> 20} MB")
-
-
-def _records(chunk: bytes, stream: IO[bytes], root_tag: str, is_set: bool) -> Iterator[Element]:
-    """The root's children, or the root itself where it is a lone record."""
-    # Every child but the last is complete, so no event is needed for them, and the parser stays in C.
-    parser = etree.XMLPullParser(["start"], tag=root_tag, **SAFE)
-    feed(parser, chunk)
-    _, root = next(parser.read_events())
-    unfinished_bytes = 0
-    while chunk:
-        unfinished_bytes += len(chunk)
-        if len(root) > 1 and is_set:
-            yield from root[:-1]
-            del root[:-1]
-            unfinished_bytes = 0
-        limit_record(unfinished_bytes)
-        feed(parser, chunk := stream.read(CHUNK_BYTES))
-    parser.close()
-    yield from root if is_set else [root]

@@ -2,7 +2,7 @@
 
 import re
 
-from udfs.xml import Element
+from udfs.xml.parsing import Element
 
 # An element that is parsed apart from its file can have lost what its prefix stands for. PubMed has no other.
 _MATHML = re.compile(r"(?:\{http://www.w3.org/1998/Math/MathML\}|\w+:)(.+)")

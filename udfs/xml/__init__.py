@@ -1,0 +1,1 @@
+"""XML, read safely and a column at a time."""
