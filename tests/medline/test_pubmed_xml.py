@@ -220,6 +220,12 @@ def test_a_declared_encoding_is_honoured(encoding):
     assert row["title"] == "Sjögren"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_is_honoured(encoding):
+    [row] = rows(f"\ufeff{article(1, 'Sjögren')}".encode(encoding))
+    assert row["title"] == "Sjögren"
+
+
 def with_title(title, doctype=""):
     return doctype.encode() + document(article(1)).replace(b"A title.", title.encode())
 

@@ -7,6 +7,7 @@ import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from json import detect_encoding
 from typing import IO, Any
 
 import numpy as np
@@ -16,7 +17,17 @@ from lxml import etree
 
 from udfs.arrays import Ints, slices, to_numpy
 from udfs.errors import InputError
-from udfs.xml.parsing import HEAD_BYTES, SAFE, Layouts, feed, limit_record, naming_damage, read_root, require_records
+from udfs.xml.parsing import (
+    HEAD_BYTES,
+    SAFE,
+    Element,
+    Layouts,
+    feed,
+    limit_record,
+    naming_damage,
+    read_root,
+    require_records,
+)
 
 PIECE_BYTES = 1 << 20  # stays in the processor's cache
 MAX_DEPTH = 256
@@ -63,7 +74,7 @@ def stream_pieces(stream: IO[bytes], layouts: Layouts, kind: str) -> Iterator[Pi
         record_tags = layouts[str(root.tag)]
         # Each piece is read behind the opening of a set, so that its records are always one level down.
         unread = _OPEN_SET if root.tag in record_tags else b""
-        for chunk in _checked(head, stream, root.getroottree().docinfo.encoding):
+        for chunk in _checked(head, stream, _codec(head, root)):
             piece = _cut(unread + chunk)
             depth = np.cumsum(piece.step, dtype=np.int32)
             _check_outline(piece, depth, record_tags)
@@ -74,16 +85,23 @@ def stream_pieces(stream: IO[bytes], layouts: Layouts, kind: str) -> Iterator[Pi
             limit_record(len(unread))
 
 
+def _codec(head: bytes, root: Element) -> codecs.CodecInfo:
+    by_bytes, declared = detect_encoding(head), root.getroottree().docinfo.encoding or "utf-8"
+    try:
+        return codecs.lookup(declared if by_bytes == "utf-8" else by_bytes)
+    except LookupError:
+        raise InputError(f"declares the encoding {declared}, which is unknown. Save it as UTF-8") from None
+
+
 class _NoTree:
     def close(self) -> None:
         """All that lxml asks of a target."""
 
 
-def _checked(chunk: bytes, stream: IO[bytes], encoding: str | None) -> Iterator[bytes]:
+def _checked(chunk: bytes, stream: IO[bytes], codec: codecs.CodecInfo) -> Iterator[bytes]:
     """Each chunk that libxml2 has accepted, in UTF-8."""
     options: dict[str, Any] = SAFE | {"target": _NoTree()}
-    parser, codec = etree.XMLParser(**options), codecs.lookup(encoding or "utf-8")
-    decoder = codec.incrementaldecoder()
+    parser, decoder = etree.XMLParser(**options), codec.incrementaldecoder()
     while chunk:
         feed(parser, chunk)
         yield chunk if codec.name == "utf-8" else decoder.decode(chunk).encode()

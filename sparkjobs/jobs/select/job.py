@@ -10,7 +10,6 @@ SPREADSHEET_ROWS = 1_048_575
 
 
 def run(context: Context, settings: Settings) -> Result:
-    context.store.require_citations()
     query = None if settings.query is None else compile_query(context, settings.query)
     if query is None:
         topic = resolve_topic(context, settings, allow_empty=True)
