@@ -109,6 +109,11 @@ def test_a_term_with_no_neighbours_gives_an_empty_tree_and_says_so(job, store, t
     assert open_report(tmp_path / "report.html").inner_text(".notice").startswith("No term is near 'TRP53'")
 
 
+def test_a_lone_citation_that_defines_an_abbreviation_gives_an_empty_tree(job, tmp_path):
+    store = build_store(job, tmp_path, [article(1, "On p53.", "It follows the DNA damage response (DDR).")])
+    assert job("terms", term="p53", store=store).record["counts"]["terms"] == 0
+
+
 def test_bad_input_is_named(job, store, tmp_path):
     with pytest.raises(InputError, match="No title or abstract holds 'p35'"):
         job("terms", term="p35", store=store)

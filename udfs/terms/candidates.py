@@ -79,6 +79,8 @@ class Candidates:
 
     def at(self, first: Ints, last: Ints) -> Ints:
         """The candidate that runs from each first word to its last, or `NOWHERE`."""
+        if not len(self):
+            return np.full(len(first), NOWHERE)
         wanted = _places(first, last)
         run = np.minimum(np.searchsorted(self._places, wanted), len(self.of_run) - 1)
         return np.where(self._places[run] == wanted, self.of_run[run], NOWHERE)
