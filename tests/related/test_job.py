@@ -110,8 +110,9 @@ def test_each_hit_count_is_what_select_gives_for_the_query(ask, earlier_only):
         assert (tried["hit_count"], set(tried["hits"])) == (len(selected), selected - {1, 6})
 
 
-def test_a_papers_rows_do_not_depend_on_the_others_asked_about(ask, answer):
-    together = ask(pmids=[3, 1, 20, 404])
+def test_a_papers_rows_do_not_depend_on_the_others_asked_about(ask, answer, monkeypatch):
+    monkeypatch.setattr(search, "PAPERS_PER_PASS", 2)
+    together = ask(pmids=[3, 20, 4, 1, 404])
     for table in TABLES:
         assert [row for row in together[table] if row["query_pmid"] == 1] == answer[table]
     assert together["record"]["missing_pmids"] == {"the list": [404]}

@@ -37,8 +37,10 @@ from udfs.related.terms import (
     sum_citations,
 )
 
-DRIVER_CITATIONS = 70_000
+DRIVER_CITATIONS = 120_000
 """A store of up to this size is searched on the driver, sooner than Spark would start."""
+PAPERS_PER_PASS = 1000
+"""A worker holds the best hits so far of so many papers, which is under two million rows."""
 
 
 def search_store(
@@ -94,5 +96,10 @@ def _search(kept: Kept, weights: csr_array, searches: Sequence[Searches], settin
     # Each list has room for the paper itself, which is counted as a hit and then dropped.
     plans = [each.plan(1 + (reported_depth if each.tickable else settings.hits)) for each in searches]
     nearest = 1 + max(settings.neighbours, settings.top)
-    searcher = Searcher(weights, plans, nearest, allowance.combinations, settings.hit_order == "recent")
-    return lists_by_paper(kept.ask(searcher.search, Merging(HITS, ["paper", "search"], searcher.merge)), len(plans))
+    lists = []
+    for first in range(0, len(plans), PAPERS_PER_PASS):
+        some = slice(first, first + PAPERS_PER_PASS)
+        searcher = Searcher(weights[some], plans[some], nearest, allowance.combinations, settings.hit_order == "recent")
+        hits = kept.ask(searcher.search, Merging(HITS, ["paper", "search"], searcher.merge))
+        lists += lists_by_paper(hits, len(searcher.plans))
+    return lists
