@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -66,6 +67,7 @@ def lexical_parts(spellings: pa.Array, stop_words: Sequence[str]) -> Ints:
 @cache
 def _lexicon() -> tuple[pa.Array, Ints]:
     """The file is TextBlob's, which is not imported because it would load NLTK and take seconds."""
-    lines = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_bytes().decode().splitlines()
+    file = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    lines = file.read_text(encoding="utf-8").splitlines()
     tags = dict(line.split()[:2] for line in lines if line and not line.startswith(";;;"))
     return pa.array(list(tags)), np.array([PENN_TAGS.get(tag, Part.OTHER) for tag in tags.values()], dtype=np.int8)
