@@ -55,6 +55,12 @@ def templates() -> tuple[list[Template], list[tuple[bytes, bytes]]]:
     return found, headings
 
 
+def abstract_bytes(pmid: int) -> int:
+    records = templates()[0]
+    found = _ABSTRACT.search(b"".join(records[pmid % len(records)].pieces))
+    return len(found[0]) if found else 0
+
+
 def write_file(folder: Path, number: int, pmids: Sequence[int]) -> Path:
     """The same number and PMIDs always give the same file."""
     path = folder / f"pubmed26n{number:04}.xml.gz"

@@ -20,6 +20,7 @@ from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
 
 TOPIC_CITATIONS = UPDATE_RECORDS = 20_000
+FULL_ABSTRACT_BYTES = 1200
 MEGABYTE = 10**6
 MODEL = "bench"
 MODEL_QUERY = "Neoplasms/drug therapy[mh]"
@@ -51,7 +52,7 @@ class Bench:
         pmids = Random(0).sample(range(1, self.citations + 1), min(TOPIC_CITATIONS, self.citations))
         topic, paper = self.folder / "topic.txt", self.folder / "paper.txt"
         topic.write_text("\n".join(map(str, pmids)))
-        paper.write_text(str(pmids[0]))
+        paper.write_text(str(next(pmid for pmid in pmids if corpus.abstract_bytes(pmid) > FULL_ABSTRACT_BYTES)))
         self.ask("select", query="insulin[tiab] AND Rats[mh]")
         self.ask("summarize", pmids=topic)
         self.ask("synonyms", pmids=topic)
