@@ -6,6 +6,10 @@ const PALETTE = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9
 const byId = (id) => document.getElementById(id);
 const count = (number) => number.toLocaleString("en-US");
 const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const separated = (items, separator) => items.flatMap((item, index) => (index ? [separator, item] : [item]));
+
+const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", ζ: "zeta", θ: "theta", κ: "kappa", τ: "tau" };
+const spelledOut = (text) => text.toLowerCase().replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter);
 
 // Children are appended as nodes or as text, so nothing from a citation is ever read as markup.
 function build(node, attributes, children) {

@@ -8,6 +8,7 @@ from udfs.mentions.tables import MATCHES
 from udfs.schema import conform
 
 COUNTS = MATCHES.select(["term", "concept_id", "citations", "mentions", "pmid"])
+COUNTS_SUMS = {"citations": "sum", "mentions": "sum", "pmid": "max"}
 COMMONEST_FIRST = [("citations", "descending"), ("term", "ascending"), ("concept_id", "ascending")]
 
 
@@ -27,13 +28,6 @@ def count_matches(mentions: pa.Table, pmids: Ints, wanted: pa.Array) -> pa.Table
         mentions=counts["pmid_count"],
         pmid=counts["pmid_max"],
     ).filter(pc.field("concept_id").isin(wanted))
-
-
-def add_up(counts: pa.Table) -> pa.Table:
-    """One row for each term and concept, from the counts of batches that share no citation."""
-    groups = counts.group_by(COUNTS.key, use_threads=False)
-    totals = groups.aggregate([("citations", "sum"), ("mentions", "sum"), ("pmid", "max")])
-    return totals.rename_columns({"citations_sum": "citations", "mentions_sum": "mentions", "pmid_max": "pmid"})
 
 
 def rank_matches(counts: pa.Table, concepts: pa.Table, top: int) -> pa.Table:

@@ -7,9 +7,9 @@ from sparkjobs.jobs.matches.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
-from sparkjobs.spark.tasks import IN_PLACE_ALONE, Distributed, collect_frame
+from sparkjobs.spark.sums import aggregate
 from sparkjobs.store.scan import Batch
-from udfs.mentions.counts import COUNTS, add_up, count_matches, rank_matches
+from udfs.mentions.counts import COUNTS, COUNTS_SUMS, count_matches, rank_matches
 from udfs.mentions.tables import MATCHES, MENTIONS
 from udfs.vocabulary.tables import CONCEPTS
 
@@ -27,7 +27,7 @@ def run(context: Context, settings: Settings) -> Result:
         concepts = concepts.filter(~pc.field("generic"))
     scan = context.scan({MENTIONS: ["concept_id", "text"]}, topic, effort=EFFORT)
     counts = scan.map(partial(_count, concepts["id"].combine_chunks()), COUNTS.schema)
-    matches = rank_matches(_commonest(counts, settings.top), concepts, settings.top)
+    matches = rank_matches(aggregate(counts, COUNTS.schema, COUNTS_SUMS), concepts, settings.top)
     return Result(
         tables={MATCHES: matches},
         counts={"citations": topic.citations, "terms": len(matches)},
@@ -37,19 +37,6 @@ def run(context: Context, settings: Settings) -> Result:
 
 def _count(wanted: pa.Array, batch: Batch) -> pa.Table:
     return count_matches(batch[MENTIONS], batch.pmid, wanted)
-
-
-def _commonest(counts: Distributed, top: int) -> pa.Table:
-    if (counts.partitions or len(counts.tasks)) <= IN_PLACE_ALONE:
-        return add_up(counts.collect())
-    from pyspark.sql import functions as F
-
-    totals = (
-        counts.frame()
-        .groupBy("term", "concept_id")
-        .agg(F.sum("citations").alias("citations"), F.sum("mentions").alias("mentions"), F.max("pmid").alias("pmid"))
-    )
-    return collect_frame(totals.orderBy(F.desc("citations"), "term", "concept_id").limit(top), COUNTS.schema)
 
 
 def _listing(matches: pa.Table) -> str:

@@ -13,7 +13,6 @@ const hasAll = (ticks, mask) => (ticks & mask) === mask;
 const tally = (mask) => combinations.reduce((sum, [ticks, citations]) => sum + (hasAll(ticks, mask) ? citations : 0), 0);
 const heldHits = (mask) => sample.filter(([, ticks]) => hasAll(ticks, mask)).map(([pmid]) => pmid);
 const ownHits = (bits) => Number(hasAll(BigInt(paper.ownTicks), maskOf(bits)));
-const separated = (items, separator) => items.flatMap((item, index) => (index ? [separator, item] : [item]));
 const markTag = (mark) => mark && el("span", { class: "tag validated" }, mark);
 
 // The count is exact when the page holds every combination of one of the phrases.

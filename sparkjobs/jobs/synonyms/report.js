@@ -1,6 +1,5 @@
 const PAGE = 100, MOST_RELATED = 40, MOST_PATTERNS = 5;
-const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", ζ: "zeta", θ: "theta", κ: "kappa" };
-const fold = (name) => name.toLowerCase().replace(/./gu, (letter) => GREEK[letter] ?? letter).replace(/[^\p{L}\p{N}]/gu, "");
+const fold = (name) => spelledOut(name).replace(/[^\p{L}\p{N}]/gu, "");
 const share = (number) => number.toFixed(2);
 
 const groups = new Map(DATA.groups.map((group) => [group.group, group]));
@@ -65,7 +64,6 @@ function searchFor(name) {
   byId("search").focus();
 }
 const nameButton = (name) => el("button", { class: "link", onclick: () => searchFor(name) }, name);
-const separated = (items, separator) => items.flatMap((item, index) => (index ? [separator, item] : [item]));
 const geneLink = (id) => externalLink(`https://www.ncbi.nlm.nih.gov/gene/${encodeURIComponent(id.split(":")[1])}`, DATA.symbols[id]);
 
 // A sentence may spell a name otherwise than the table does, as in Waf-1 for WAF1.

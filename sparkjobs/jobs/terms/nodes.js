@@ -7,9 +7,7 @@ NODES.forEach((node, id) => {
   node.parent?.children.push(node);
 });
 
-const GREEK = { α: "alpha", β: "beta", γ: "gamma", δ: "delta", ε: "epsilon", κ: "kappa", τ: "tau" };
-const plain = (text) => text.toLowerCase().replace(/[α-ω]/g, (letter) => GREEK[letter] ?? letter)
-  .normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+const plain = (text) => spelledOut(text).normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^\p{L}\p{N}]+/gu, " ").trim();
 for (const term of Object.values(DATA.terms)) {
   term.names = [term.label, ...term.spellings].map(plain).join(" | ");
   term.letter = /^[a-z]/.test(term.names) ? term.names[0].toUpperCase() : "#";
