@@ -110,6 +110,18 @@ def test_an_implied_subject_stays_in_its_citation_and_quotes_the_report():
     assert {(row["row"], row["subject_text"], row["sentence"]) for row in rows} == {(2, "Donepezil", report)}
 
 
+def test_predications_do_not_depend_on_the_citations_beside_them():
+    citations = [
+        ("Lower limb edema associated with aspirin.", ""),
+        ("Enalapril inhibits IL-6 such(ABSTRACT TRUNCATED AT 250 WORDS)", ""),
+        ("Interleukins cause edema.", ""),
+    ]
+    alone = [row | {"row": number} for number, citation in enumerate(citations) for row in predications(citation)]
+    assert len(alone) > 1
+    assert predications(*citations) == alone
+    assert [row | {"row": 0} for row in predications(("None.", ""), citations[0])] == predications(citations[0])
+
+
 def test_a_vaccine_prevents_and_never_treats():
     title = "Vaccines against hepatitis B."
     assert asserted(title, predicate="PREVENTS") == {("vaccines", "hepatitis b")}

@@ -67,7 +67,9 @@ def _is_lessened(token: Ints, tokens: Tokens, grammar: Grammar) -> Mask:
     earlier = np.maximum(token[:, None] - np.arange(1, LESSENING_REACH + 1), 0)
     words = pc.utf8_lower(tokens.words.take(tokens.word[earlier.ravel()]))
     lessens = to_numpy(pc.is_in(words, pa.array(grammar.english.lessening, pa.string()))).reshape(earlier.shape)
-    return (lessens & (tokens.sentence[earlier] == tokens.sentence[token, None])).any(axis=1)
+    return (lessens & (earlier < token[:, None]) & (tokens.sentence[earlier] == tokens.sentence[token, None])).any(
+        axis=1
+    )
 
 
 def _first_for_each_pair(found: Predications) -> Predications:

@@ -95,9 +95,8 @@ def _gives_examples(items: Items, first: Ints, last: Ints, english: English) -> 
     """What is said of "statins, such as simvastatin" is said of simvastatin."""
     link = last[:-1] + 1
     link += items.word_class[link] == Class.COMMA
-    return english.mask(english.exemplifiers)[items.code[link]] & (
-        first[1:] - link <= 1 + (items.code[link] == english.code("such"))
-    )
+    such_as = (items.code[link] == english.code("such")) & (items.code[first[1:] - 1] == english.code("as"))
+    return english.mask(english.exemplifiers)[items.code[link]] & (first[1:] - link <= 1 + such_as)
 
 
 def _continues_a_list(items: Items, first: Ints, last: Ints, heads: Ints, traits: Ints) -> Mask:
