@@ -90,6 +90,15 @@ def test_mixed_sources_share_the_vocabularys_ids(context):
     ]
 
 
+def test_the_graph_of_mixed_sources_has_one_vertex_for_a_concept(job, store):
+    graph = job("graph", store=store, sources=["citemill", "semmeddb"])
+    assert {row.id: row.citations for row in graph["vertices"].collect()} == {
+        "MESH:D001241": len([CURRENT, OTHER, NEVER_HELD]),
+        "MESH:D010146": len([CURRENT, OTHER, NEVER_HELD]),
+        "UMLS:C0000003": len([OTHER]),
+    }
+
+
 def test_export_has_every_source_with_its_own_ids(job, store):
     rows = job("export", table="predications", store=store)["predications"].where("predicate = 'TREATS'").collect()
     assert sorted((row.source, row.pmid, row.subject_id) for row in rows) == [

@@ -20,6 +20,7 @@ from sparkjobs.spark.sums import aggregate
 from sparkjobs.spark.tasks import Distributed, collect_frame
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import read_part
+from sparkjobs.store.scan import over_parts
 from sparkjobs.store.store import Store
 from udfs.graph.cooccurrence import Margins
 from udfs.graph.occurrences import KINDS
@@ -47,7 +48,7 @@ def build(context: Context) -> dict[Table, Rows | Dataset]:
 
     vertices = describe_vertices(
         tally,
-        _imported_citations(context, corpus, [source for source in sources if source != NATIVE]),
+        _imported_citations(context, corpus, sources),
         evidence.describe_concepts(context, sources),
         store.read(CONCEPTS, ["id", "drug", "merged_ids"]),
     )
@@ -63,11 +64,13 @@ def build(context: Context) -> dict[Table, Rows | Dataset]:
 
 def _imported_citations(context: Context, corpus: Corpus, sources: Sequence[Source]) -> pa.Table:
     """For each imported argument, the citations that do not also have it as a heading or a mention."""
-    if not sources:
+    if list(sources) == [NATIVE]:
         return COUNTED.empty_table()
-    arguments = evidence.predications(context, context.whole_store(), sources, ["pmid", "subject_id", "object_id"])
+    # All the sources together decide which ids the imported rows take.
+    arguments = evidence.imported_rows(context, context.whole_store(), sources, ["pmid", "subject_id", "object_id"])
     counts = (
-        arguments.select("pmid", F.explode(F.array("subject_id", "object_id")).alias("id"))
+        arguments.frame()
+        .select("pmid", F.explode(F.array("subject_id", "object_id")).alias("id"))
         .join(corpus.occurring(), ["pmid", "id"], "left_anti")
         .groupBy("id")
         .agg(F.count_distinct("pmid").alias("citations"))
@@ -90,12 +93,12 @@ def _links(
         *(predications.parts if "predication" in kinds else ()),
         *(cooccurrences.parts if set(KINDS).intersection(kinds) else ()),
     ]
-    return Distributed(context.session, parts, read, LINKS)
+    return over_parts(context.session, parts, read, LINKS)
 
 
 def _cooccurrence_degrees(context: Context, ids: pa.Array, cooccurrences: Dataset) -> dict[str, np.ndarray]:
     read = partial(read_part, context.store.root, columns=["kind", *ENDS], table=COOCCURRENCE_EDGES)
-    counts = Distributed(
+    counts = over_parts(
         context.session, cooccurrences.parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS
     )
     summed = aggregate(counts, NEIGHBOURS, {"degree": "sum"})
