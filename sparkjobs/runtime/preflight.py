@@ -14,7 +14,7 @@ def check_inputs(context: Context) -> None:
     for name, value in context.settings:
         if name == "query" and value is not None:
             parse(value)
-        elif name not in ("store", "out"):
+        elif name not in ("store", "out") and context.settings.needs_its_files():
             _check_files(value)
 
 

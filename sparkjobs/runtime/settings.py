@@ -51,6 +51,10 @@ class JobSettings(Parameters):
         """The jar must be asked for before Spark starts."""
         return False
 
+    def needs_its_files(self) -> bool:
+        """Whatever the store holds, so that a missing one can be reported at once."""
+        return True
+
     def input_addresses(self) -> Iterator[str]:
         """The files and folders, other than the store's tables, that the result rests on."""
         for name, value in self:

@@ -147,6 +147,18 @@ def test_a_lower_threshold_explains_the_citations_that_it_adds(job, trained, tmp
     assert exported.terms.tolist() == scores_in(tmp_path / "out").terms.dropna().map("; ".join).tolist()
 
 
+def test_runs_with_and_without_the_filter_keep_each_others_work(job, trained, scored, tmp_path, monkeypatch):
+    store = shutil.copytree(trained / "store", tmp_path / "store")
+    job("vocabulary", paths=[scored / "lexicon.csv"], store=store)
+    monkeypatch.setattr(selection, "MOST_RUNNERS_UP", 1)
+    job("score", name="pgx", store=store)
+    job("score", name="pgx", threshold=-99, require_gene_drug=True, store=store)
+    for part in (store / "parts/citations").iterdir():
+        part.write_bytes(b"unreadable")
+    job("score", name="pgx", store=store, out=tmp_path / "out")
+    assert selected_in(tmp_path / "out") == POSITIVES + FINDS[:-1]
+
+
 def test_a_blocked_drug_links_nothing_from_the_next_run_on(job, store, tmp_path):
     (tmp_path / "blocks.csv").write_text("term,action\nwarfarin,block\n")
     job("vocabulary", paths=[tmp_path / "blocks.csv"], store=store)
@@ -196,9 +208,10 @@ def test_few_positives_are_warned_of(job, store):
     assert done.record["notices"] == ["The model has only 12 positives, so its ranking and its estimates are rough."]
 
 
-def test_a_pipeline_keeps_its_model(job, scored, store, tmp_path):
+@pytest.mark.parametrize("positives", ['query = "suture[ti]"', 'positives = "since-removed.txt"'])
+def test_a_pipeline_keeps_its_model(job, scored, store, tmp_path, positives):
     config = tmp_path / "pipeline.toml"
-    config.write_text('[[step]]\njob = "train"\nname = "pgx"\nquery = "suture[ti]"\n')
+    config.write_text(f'[[step]]\njob = "train"\nname = "pgx"\n{positives}\n')
     [step] = job("run", config=config, store=store).record["steps"]
     assert step["counts"]["model"].startswith(scores_in(scored / "out").model[1] + ", kept")
 

@@ -83,7 +83,9 @@ def select(context: Context, settings: Settings, stored: StoredModel) -> Selecti
         def leaders(batch: Batch) -> tuple[Ints, Floats, Mask]:
             score, linked = to_numpy(batch[STORED_SCORES]["score"]), _linked(batch)
             rows = np.flatnonzero((score >= floor) & (linked | (not only_linked)))
-            rows = rows[_best(batch.pmid[rows], score[rows], threshold, runners_up + spare)]
+            rows = rows[
+                _best(batch.pmid[rows], score[rows], threshold, runners_up)
+            ]  # the spare ones need not be the very next
             return batch.pmid[rows], score[rows], linked[rows]
 
         none = trained_on[:0], grid[:0], np.zeros(0, bool)

@@ -49,6 +49,9 @@ class Settings(TrainingParameters, ModelSettings):
     retrain: bool = True
     """Replace a model of this name. In a pipeline the default is off, so that only a missing one is trained."""
 
+    def needs_its_files(self) -> bool:
+        return self.retrain
+
     @model_validator(mode="after")
     def _one_source_of_positives(self) -> Self:
         if (self.positives is None) == (self.query is None):
