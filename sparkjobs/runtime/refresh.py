@@ -39,12 +39,13 @@ def refresh(context: Context, tables: list[str]) -> None:
     if any(table in STAGE_OF for table in tables):
         store.require_citations()
     stages = stages_behind(store.state, tables)
-    if needs_vocabulary := any(stage.needs_vocabulary for stage in stages):
+    if any("concepts" in stage.reads for stage in stages):
         store.require_vocabulary()
     if context.settings.question:
         _refuse_if_far_behind(store.state, stages)
-    if needs_vocabulary:
-        job_module("vocabulary", "lexicon").refresh_lexicon(context)
+    if store.has_vocabulary and any("concepts" in stage.reads + stage.may_read for stage in stages):
+        job_module("vocabulary", "lexicon").refresh_lexicon(context)  # first, since their recipes rest on it
+        stages = stages_behind(store.state, tables)
     for stage in stages:
         (_derive_shards if stage.per_shard else _build_whole)(context, stage)
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from sparkjobs.store.manifest import Dataset, Manifest, Shard, digest
 
+LEXICON_VERSION = 5
+"""Raise it when the same records would compile to another lexicon."""
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -20,10 +23,6 @@ class Stage:
     per_shard: bool = True
     """Computed once for each shard, and not again for the whole store after every update."""
     text_shards_only: bool = False
-
-    @property
-    def needs_vocabulary(self) -> bool:
-        return "concepts" in self.reads
 
     def recipe(self, state: Manifest) -> str:
         sources = [
@@ -57,7 +56,7 @@ STAGES = (
     Stage("heading_ids", 1, "ingest", ("citations",), reads=("concepts",), text_shards_only=True),
     Stage("features", 1, "features", ("features",)),
     Stage("frequencies", 1, "features", ("document_frequencies",), reads=("features",), per_shard=False),
-    Stage("annotate", 2, "annotate", ("mentions", "predications"), reads=("concepts",)),
+    Stage("annotate", 2 + LEXICON_VERSION, "annotate", ("mentions", "predications"), reads=("concepts",)),
     Stage(
         "graph",
         1,

@@ -11,8 +11,6 @@ from udfs.arrays import NOWHERE, Ints, Mask, ranges, run_starts
 from udfs.text.spelling import Hashes
 from udfs.vocabulary.tables import TYPES_OF_GROUP, Group, SemanticType
 
-LEXICON_VERSION = 5
-"""Raise it when the same records would compile to another lexicon."""
 NO_CONCEPT = 0
 """The sense of words that are known and mean no concept, such as "lead to". No mention is made of them."""
 SIEVE_BITS = 25

@@ -11,13 +11,15 @@ from sparkjobs.jobs.vocabulary.sources import Source, find_files, with_files
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.refresh import write_dataset
 from sparkjobs.runtime.result import Result
+from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
 from sparkjobs.store.parts import read_part, write_part
+from sparkjobs.store.stages import LEXICON_VERSION
 from sparkjobs.store.store import Store
 from udfs.errors import InputError, some_of
+from udfs.medline.tables import CITATIONS
 from udfs.mentions.compile import TermLists, compile_lexicon
-from udfs.mentions.lexicon import LEXICON_VERSION
 from udfs.vocabulary.build import ConceptLists, blocked_terms, build_concepts
 from udfs.vocabulary.tables import BLOCKED, CONCEPTS, RECORDS
 from udfs.wordlists import parse_word_list
@@ -45,12 +47,14 @@ def run(context: Context, settings: Settings) -> Result:
         datasets[RECORDS.name] = Dataset(recipe=recipe, parts=[_stored(store, source) for source in sources])
 
         def publish(state: Manifest) -> None:
-            if state.datasets.get(RECORDS.name, Dataset()).recipe != held.recipe:
-                raise InputError("Another run changed the store's vocabulary meanwhile. Run this one again.")
+            if state.datasets.get(RECORDS.name, Dataset()).recipe not in (held.recipe, recipe):
+                raise StoreBusyError("Another run changed the store's vocabulary meanwhile. Run this one again.")
             state.datasets.update(datasets)
             state.settings["vocabulary"] = own_lists
 
         store.commit(publish)
+    if store.state.loads:
+        context.refresh(CITATIONS)  # those from MEDLINE text take their headings' ids from the vocabulary
     return Result(
         tables={CONCEPTS: context.dataset(CONCEPTS)},
         counts=_counts(store),

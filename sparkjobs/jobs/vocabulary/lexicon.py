@@ -12,8 +12,9 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import PARTS
+from sparkjobs.store.stages import LEXICON_VERSION
 from sparkjobs.store.store import Store
-from udfs.mentions.lexicon import LEXICON_VERSION, Lexicon, open_lexicon
+from udfs.mentions.lexicon import Lexicon, open_lexicon
 
 LEXICON = "lexicon"
 REMOTE_MOUNTS = ("/Volumes/", "/dbfs/")  # object storage behind a file system, too slow to map
