@@ -111,7 +111,7 @@ def test_each_hit_count_is_what_select_gives_for_the_query(ask, earlier_only):
 
 
 def test_a_papers_rows_do_not_depend_on_the_others_asked_about(ask, answer, monkeypatch):
-    monkeypatch.setattr(search, "PAPERS_PER_PASS", 2)
+    monkeypatch.setattr(search, "HITS_PER_PASS", 1000)
     together = ask(pmids=[3, 20, 4, 1, 404])
     for table in TABLES:
         assert [row for row in together[table] if row["query_pmid"] == 1] == answer[table]

@@ -7,6 +7,7 @@ the searches, which are then run on what was kept. No answer that reaches the dr
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from math import ceil
 
 import numpy as np
 import pyarrow as pa
@@ -39,8 +40,8 @@ from udfs.related.terms import (
 
 DRIVER_CITATIONS = 120_000
 """A store of up to this size is searched on the driver, sooner than Spark would start."""
-PAPERS_PER_PASS = 1000
-"""A worker holds the best hits so far of so many papers, which is under two million rows."""
+HITS_PER_PASS = 2_000_000
+"""A worker holds the best hits so far of the papers of one pass: some 1,200 papers, by default."""
 
 
 def search_store(
@@ -97,8 +98,10 @@ def _search(kept: Kept, weights: csr_array, searches: Sequence[Searches], settin
     plans = [each.plan(1 + (reported_depth if each.tickable else settings.hits)) for each in searches]
     nearest = 1 + max(settings.neighbours, settings.top)
     lists = []
-    for first in range(0, len(plans), PAPERS_PER_PASS):
-        some = slice(first, first + PAPERS_PER_PASS)
+    passes = ceil(sum(len(plan.searches) * plan.depth + 2 * nearest for plan in plans) / HITS_PER_PASS)
+    papers = ceil(len(plans) / passes)
+    for first in range(0, len(plans), papers):
+        some = slice(first, first + papers)
         searcher = Searcher(weights[some], plans[some], nearest, allowance.combinations, settings.hit_order == "recent")
         hits = kept.ask(searcher.search, Merging(HITS, ["paper", "search"], searcher.merge))
         lists += lists_by_paper(hits, len(searcher.plans))
