@@ -48,7 +48,7 @@ class Outcome:
     def graph(self) -> "GraphFrame":
         if self._finished.result.graph is None:
             raise AttributeError("Only `graph` and `summarize` give a GraphFrame.")
-        return self._finished.result.graph
+        return self._finished.result.graph()
 
     def __repr__(self) -> str:
         return "\n".join(summary_lines(self._finished) or [f"Tables: {', '.join(self.tables)}"])

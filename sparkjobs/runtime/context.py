@@ -76,11 +76,11 @@ class Context:
 
     def dataset(self, table: "Table", columns: Sequence[str] | None = None) -> "Distributed":
         """A table that is not split by shard, read on the executors. Empty if the store has none."""
-        from sparkjobs.spark.tasks import Distributed
         from sparkjobs.store.parts import read_part
+        from sparkjobs.store.scan import over_parts
 
         self.refresh(table)
         root, wanted = self.store.root, table.select(columns or table.names)
         dataset = self.store.state.datasets.get(table.name)
         parts = dataset.parts if dataset else []
-        return Distributed(self.session, parts, lambda part: read_part(root, part, wanted.names), wanted.schema)
+        return over_parts(self.session, parts, lambda part: read_part(root, part, wanted.names), wanted.schema)

@@ -13,7 +13,7 @@ from sparkjobs.spark.tasks import Distributed, distribute
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Part
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import Batch, Topic, partitions_for
+from sparkjobs.store.scan import Batch, Topic, over_parts, partitions_for
 from sparkjobs.store.store import Store
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.errors import InputError
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 RowFilter = Callable[[pa.Table], Mask]
 
-ROWS_IN_A_TASK = 500_000
 EFFORT_OF_YEARS = 0.03
 
 
@@ -111,7 +110,7 @@ def imported_rows(
     scope = _scope(context, topic, trust_baseline=not as_imported)
     reader = _PartReader(store.root, schema, scope, blocked, canonical, canonical if unify else merged)
     parts = [part for part in imported_parts(store) if part.recipe in sources]
-    return Distributed(context.session, parts, reader, schema, sum(part.rows for part in parts) // ROWS_IN_A_TASK + 1)
+    return over_parts(context.session, parts, reader, schema)
 
 
 def imported_parts(store: Store) -> list[Part]:

@@ -3,16 +3,16 @@
 import json
 import time
 import uuid
-from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
 from sparkjobs.spark.rows import Rows, write_chunks
-from sparkjobs.store.location import Location, require_shared
+from sparkjobs.store.location import Location, in_parallel, require_shared
 from sparkjobs.store.parts import write_parquet
 from udfs.schema import Table
 
@@ -23,7 +23,6 @@ RUN_RECORD = "run.json"
 REPORT = "report.html"
 STAGING = "_citemill-staging"
 ABANDONED_AFTER_NS = 24 * 3600 * 10**9
-PARALLEL_MOVES = 16
 
 
 @dataclass
@@ -38,7 +37,8 @@ class Result:
     report: str | None = None
     files: Mapping[str, bytes | Iterable[bytes]] = field(default_factory=dict)
     """Other files for the folder, by name."""
-    graph: "GraphFrame | None" = None
+    graph: "Callable[[], GraphFrame] | None" = None
+    """Built only for a caller who asks, since it needs Spark and a jar."""
 
 
 class ResultFolder:
@@ -73,14 +73,7 @@ class ResultFolder:
         for name, chunks in self._moves.items():
             target = self.out / name
             _clear(target, for_folder=bool(chunks))
-            with ThreadPoolExecutor(PARALLEL_MOVES) as pool:
-                list(
-                    pool.map(
-                        Location.move_to,
-                        chunks,
-                        (target / f"part-{n:05}.parquet" for n in range(len(chunks))),
-                    )
-                )
+            in_parallel(Location.move_to, chunks, (target / f"part-{n:05}.parquet" for n in range(len(chunks))))
             if not chunks:
                 (self.staging / name).move_to(target)
         (self.staging / RUN_RECORD).move_to(self.out / RUN_RECORD)
@@ -112,8 +105,7 @@ def _clear(target: Location, for_folder: bool) -> None:
         if for_folder:
             target.delete()
         return
-    for file in target.files():
-        if file.location.name.startswith("part-") and file.location.name.endswith(".parquet"):
-            file.location.delete()
+    places = (file.location for file in target.files())
+    in_parallel(Location.delete, [place for place in places if fnmatchcase(place.name, "part-*.parquet")])
     if not for_folder and not target.files(recursive=True):
         target.delete_folder()

@@ -41,7 +41,7 @@ def listed_topic(context: Context, listed: str | Path | list[int], retracted: bo
     name = name or ("the list" if isinstance(listed, list) else Location.of(listed).name)
 
     def look_up(batch: Batch) -> tuple[Ints, int]:
-        found = np.isin(batch.pmid, wanted)
+        found = batch.is_among(wanted)
         return batch.pmid[found], int(batch.retracted[found].sum())
 
     answers = _scan_covering(context, wanted, retracted=True).gather(look_up)
@@ -59,9 +59,8 @@ def listed_topic(context: Context, listed: str | Path | list[int], retracted: bo
 def topic_of(context: Context, pmids: Ints, description: str = "", retracted: bool = False) -> Topic:
     """The topic of PMIDs that a job has itself found."""
     wanted = np.unique(pmids)
-    return _scan_covering(context, wanted, retracted).choose(description, lambda batch: np.isin(batch.pmid, wanted))
+    return _scan_covering(context, wanted, retracted).choose(description, lambda batch: batch.is_among(wanted))
 
 
 def _scan_covering(context: Context, sorted_pmids: Ints, retracted: bool) -> Scan:
-    scan = context.scan({}, context.whole_store(retracted))
-    return Scan(scan.session, scan.reader, [task for task in scan.tasks if task[0].may_hold(sorted_pmids)])
+    return context.scan({}, context.whole_store(retracted)).covering(sorted_pmids)

@@ -21,7 +21,10 @@ def write_chunks(rows: Rows, schema: pa.Schema, write: Callable[[pa.Table], Rece
     if isinstance(rows, pa.Table):
         return [write(conform(rows, schema))]
     if isinstance(rows, Distributed):
-        written = rows.each(lambda chunk: [write(conform(chunk, schema))] if len(chunk) else [])
+        # A small topic may lie in thousands of shards, and should not become thousands of files.
+        written = rows.in_groups(rows.partitions).each(
+            lambda chunk: [write(conform(chunk, schema))] if len(chunk) else []
+        )
         receipts = [receipt for chunk in written for receipt in chunk]
     else:
         receipts = gather_chunks(rows, schema, write)

@@ -1,6 +1,7 @@
 """Sums over the store. A task sums a run of shards, and Spark shuffles those sums only when they are many."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias, Union
 
@@ -19,21 +20,20 @@ Partitioned: TypeAlias = Union[pa.Table, "DataFrame"]
 """Rows in partitions that each fit in a worker. A table is a single partition, on the driver."""
 
 PARTITIONS_IN_A_RUN = 8  # of a scan; some ten million pairs
+TASKS_IN_A_RUN = 64  # or a small topic that lies in every shard would keep few cores busy
 RUNS_ON_DRIVER = 10
 
 
 def count_runs(rows: Distributed) -> int:
-    return min(len(rows.tasks), max(1, round((rows.partitions or len(rows.tasks)) / PARTITIONS_IN_A_RUN)))
+    runs = max(1, round(rows.partitions / PARTITIONS_IN_A_RUN), round(len(rows.tasks) / TASKS_IN_A_RUN))
+    return min(len(rows.tasks), runs)
 
 
 def in_runs(rows: Distributed, summed: Transform, schema: pa.Schema | None = None) -> Distributed:
     """The tasks dealt into runs, each of which gives what `summed` makes of all its rows."""
-    work, made, runs = rows.work, rows.schema, count_runs(rows)
-
-    def run(tasks: Sequence[object]) -> pa.Table:
-        return summed(pa.concat_tables(conform(work(task), made) for task in tasks))
-
-    return Distributed(rows.session, [rows.tasks[first::runs] for first in range(runs)], run, schema or made, runs)
+    runs = rows.in_groups(count_runs(rows))
+    read = runs.work
+    return replace(runs, work=lambda tasks: summed(read(tasks)), schema=schema or rows.schema)
 
 
 def aggregate(rows: Rows, schema: pa.Schema, how: Mapping[str, str]) -> pa.Table:

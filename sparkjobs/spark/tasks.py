@@ -4,12 +4,11 @@ Work runs in place when it would be a single Spark task, or would be done before
 """
 
 import gc
-import math
 import pickle
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -43,7 +42,8 @@ class Distributed:
     tasks: Sequence[Any]
     work: Callable[[Any], pa.Table]
     schema: pa.Schema
-    partitions: int | None = None
+    partitions: int
+    """The size of the work, in Spark tasks of about a second each."""
 
     def frame(self) -> "DataFrame":
         # Each task is pickled alone, so that a worker unpickles only its own.
@@ -54,13 +54,22 @@ class Distributed:
                 for number in batch.column(0).to_pylist():
                     yield from _for_spark(work(pickle.loads(tasks[number])), schema)
 
-        partitions = max(1, min(self.partitions or len(tasks), len(tasks)))
+        partitions = max(1, min(self.partitions, len(tasks)))
         return _map_in_arrow(self.session.spark.range(0, len(tasks), 1, partitions), run, schema)
 
     def each(self, function: Callable[[pa.Table], Answer]) -> list[Answer]:
         """Apply `function` to each task's rows where they are made, without passing them through the JVM."""
         work, schema = self.work, self.schema
         return distribute(self.session, self.tasks, lambda task: function(conform(work(task), schema)), self.partitions)
+
+    def in_groups(self, groups: int) -> "Distributed":
+        """The same rows and work, with the tasks dealt into so many at most."""
+        work, schema, groups = self.work, self.schema, min(groups, len(self.tasks))
+
+        def run(tasks: Sequence[object]) -> pa.Table:
+            return pa.concat_tables(conform(work(task), schema) for task in tasks)
+
+        return replace(self, tasks=[self.tasks[first::groups] for first in range(groups)], work=run)
 
     def collect(self) -> pa.Table:
         return concatenate(self.each(lambda rows: rows), self.schema)
@@ -71,10 +80,10 @@ class Distributed:
 
 
 def distribute(
-    session: Session, tasks: Sequence[Task], work: Callable[[Task], Answer], partitions: int | None = None
+    session: Session, tasks: Sequence[Task], work: Callable[[Task], Answer], partitions: int
 ) -> list[Answer]:
     """The answer to each task, in order. An InputError in a task is raised here as itself."""
-    if len(tasks) <= 1 or (partitions or math.inf) <= (IN_PLACE_BESIDE_SPARK if session.is_ready else IN_PLACE_ALONE):
+    if len(tasks) <= 1 or runs_in_place(session, partitions):
         return [work(task) for task in tasks]
 
     def answer(task: Task) -> pa.Table:
@@ -84,6 +93,10 @@ def distribute(
             return _pickled([error])
 
     return _unpickled(Distributed(session, tasks, answer, _PICKLED, partitions).frame())
+
+
+def runs_in_place(session: Session, partitions: int) -> bool:
+    return partitions <= (IN_PLACE_BESIDE_SPARK if session.is_ready else IN_PLACE_ALONE)
 
 
 def in_waves(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:
@@ -130,7 +143,7 @@ def collect_frame(frame: "DataFrame", schema: pa.Schema) -> pa.Table:
 
 def frame_of(session: Session, rows: pa.Table) -> "DataFrame":
     """A small Arrow table as a frame. Spark 3.5 cannot create one from Arrow."""
-    return Distributed(session, [rows], lambda rows: rows, rows.schema).frame()
+    return Distributed(session, [rows], lambda rows: rows, rows.schema, 1).frame()
 
 
 def concatenate(tables: Sequence[pa.Table], schema: pa.Schema) -> pa.Table:

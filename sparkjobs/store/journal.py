@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from pydantic import ValidationError
 
-from sparkjobs.store.location import File, Location, require_shared
+from sparkjobs.store.location import File, Location, in_parallel, require_shared
 from sparkjobs.store.manifest import FORMAT, Entry
 from udfs.errors import InputError
 
@@ -64,9 +64,7 @@ class Journal(Generic[State]):
             file.location.delete()
         if old:
             needed = {self.root / path for file in manifests[len(expired) :] for path in self._read(file).paths()}
-            for file in old:
-                if file.location not in needed:
-                    file.location.delete()
+            in_parallel(Location.delete, {file.location for file in old} - needed)
 
     def _manifests(self) -> list[File]:
         return [file for file in (self.root / "manifests").files() if _MANIFEST_NAME.fullmatch(file.location.name)]

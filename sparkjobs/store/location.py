@@ -6,6 +6,7 @@ import os
 import uuid
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -29,6 +30,7 @@ Parsed = TypeVar("Parsed")
 S3 = "s3://"
 S3_SPELLINGS = ("s3", "s3a")
 BUFFER_BYTES = 1 << 20
+PARALLEL_REQUESTS = 16
 MAX_TEXT_BYTES = 64 << 20
 DAMAGE: tuple[Any, ...] = (BadGzipFile, IsalError, zlib.error, LZMAError)
 NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
@@ -234,6 +236,12 @@ class Location:
     def delete_folder(self) -> None:
         with suppress(FileNotFoundError):
             self.filesystem.delete_dir(self.path)
+
+
+def in_parallel(request: Callable[..., None], *arguments: Iterable[Location]) -> None:
+    """Each request to S3 takes tens of milliseconds, and a store has thousands of files."""
+    with ThreadPoolExecutor(PARALLEL_REQUESTS) as pool:
+        list(pool.map(request, *arguments))
 
 
 def require_shared(written: Iterable[Location]) -> None:

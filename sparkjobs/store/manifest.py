@@ -54,8 +54,9 @@ class Shard(BaseModel):
     def current(self) -> int:
         return self.states.get("current", 0)
 
-    def may_hold(self, sorted_pmids: Any) -> bool:
-        return bisect_left(sorted_pmids, self.first_pmid) < bisect_right(sorted_pmids, self.last_pmid)
+    def in_range(self, sorted_pmids: Any) -> Any:
+        """Those that it may hold."""
+        return sorted_pmids[bisect_left(sorted_pmids, self.first_pmid) : bisect_right(sorted_pmids, self.last_pmid)]
 
 
 class Input(BaseModel):

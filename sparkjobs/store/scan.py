@@ -5,7 +5,7 @@ array indexing. Nothing is shuffled, and only the columns that are asked for are
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -14,7 +14,7 @@ import pyarrow as pa
 from sparkjobs.spark.session import Session
 from sparkjobs.spark.tasks import Distributed, distribute
 from sparkjobs.store.location import Location
-from sparkjobs.store.manifest import Shard
+from sparkjobs.store.manifest import Part, Shard
 from sparkjobs.store.parts import read_part
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.medline.ledger import SHARD_RECORDS, State
@@ -23,7 +23,8 @@ from udfs.schema import Table
 Answer = TypeVar("Answer")
 Reads = Mapping[Table, Sequence[str]]
 
-SHARDS_OPENED_PER_TASK = 64
+FILES_OPENED_PER_TASK = 64
+ROWS_PER_TASK = 500_000  # of a table that is not split by shard
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,9 @@ class Batch:
     def __getitem__(self, table: Table) -> pa.Table:
         return self.tables[table.name]
 
+    def is_among(self, sorted_pmids: Ints) -> Mask:
+        return np.isin(self.pmid, self.shard.in_range(sorted_pmids))
+
 
 Task = tuple[Shard, bytes | None]
 
@@ -93,6 +97,8 @@ class BatchReader:
     def _read(self, shard: Shard, table: Table, columns: Sequence[str], kept: Mask) -> pa.Table:
         part, view = shard.parts[table.name], self.views.get(table.name)
         if table.key == ("pmid",):
+            if not columns:
+                return pa.table({})
             rows = read_part(self.root, part, columns, table)
             return rows if kept.all() else rows.filter(kept)
         rows = read_part(self.root, part, list({"row", *columns, *(view.columns if view else ())}), table)
@@ -127,6 +133,10 @@ class Scan:
         """The columns that this scan reads from one table."""
         return self.map(lambda batch: batch[table], table.select(self.reader.reads[table]).schema)
 
+    def covering(self, sorted_pmids: Ints) -> "Scan":
+        """Without the shards that can hold none of these."""
+        return replace(self, tasks=[task for task in self.tasks if len(task[0].in_range(sorted_pmids))])
+
     def choose(self, description: str, predicate: Callable[[Batch], Mask]) -> Topic:
         """The topic of the citations that satisfy `predicate`."""
 
@@ -148,7 +158,15 @@ class Scan:
 def partitions_for(shards: Sequence[Shard], citations: float | None = None) -> int:
     """For work on so many of their citations, or on all. Light work shares a task, and so the cost of its start."""
     citations = sum(shard.current for shard in shards) if citations is None else citations
-    return max(1, round(len(shards) / SHARDS_OPENED_PER_TASK + citations / SHARD_RECORDS))
+    return max(1, round(len(shards) / FILES_OPENED_PER_TASK + citations / SHARD_RECORDS))
+
+
+def over_parts(
+    session: Session, parts: Sequence[Part], work: Callable[[Part], pa.Table], schema: pa.Schema
+) -> Distributed:
+    """What `work` gives for each part of a table that is not split by shard."""
+    partitions = round(len(parts) / FILES_OPENED_PER_TASK + sum(part.rows for part in parts) / ROWS_PER_TASK)
+    return Distributed(session, parts, work, schema, max(1, partitions))
 
 
 def tasks_for(shards: Sequence[Shard], topic: Topic) -> list[Task]:

@@ -56,9 +56,21 @@ def test_a_mistake_gets_one_message_and_status_2(command, message, store, capsys
     assert message in capsys.readouterr().err
 
 
-def test_no_java_is_named_with_the_fix(enough_for_spark, tmp_path):
-    environment = {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": ""}
-    failed = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", env=environment)
+@pytest.fixture
+def without_java():
+    return {name: value for name, value in os.environ.items() if name != "JAVA_HOME"} | {"PATH": ""}
+
+
+def test_a_small_update_and_its_export_need_no_spark(store, tmp_path, without_java):
+    update = write_pubmed(tmp_path / "b.xml", article(2, "Asthma"), article(3))
+    for command in ("ingest", update), ("export", "citations", "--since", 2, "--out", tmp_path / "out"):
+        assert citemill(*command, "--store", store, env=without_java).returncode == 0
+    changes = pd.read_parquet(tmp_path / "out/changes.parquet")
+    assert dict(zip(changes.pmid, changes.change, strict=True)) == {2: "revised", 3: "added"}
+
+
+def test_no_java_is_named_with_the_fix(enough_for_spark, tmp_path, without_java):
+    failed = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", env=without_java)
     assert (failed.returncode, "Traceback" in failed.stderr) == (2, False)
     assert "Spark needs Java 17" in failed.stderr
     assert "apt-get install" in failed.stderr

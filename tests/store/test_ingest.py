@@ -72,8 +72,10 @@ def test_any_sequence_of_updates_equals_one_run(job, read, tmp_path_factory, con
             assert read(folder / "stepwise", table) == read(folder / "once", table)
 
 
-def test_spark_resolves_revisions_across_partitions(job, read, store, tmp_path, monkeypatch):
-    monkeypatch.setattr(revisions, "PARTITION_EVENTS", 20)
+@pytest.mark.parametrize("events", [20, 30], ids=["all ledgers are shuffled", "only the update's PMIDs are"])
+def test_spark_resolves_revisions_across_partitions(job, read, store, tmp_path, monkeypatch, events):
+    monkeypatch.setattr(revisions, "PARTITION_EVENTS", events)
+    monkeypatch.setattr("sparkjobs.store.scan.FILES_OPENED_PER_TASK", 1)
     job("ingest", paths=nlm(tmp_path, 1, *(article(n, "old") for n in range(1, 41))), store=store)
     update = nlm(tmp_path, 2, *(article(n, "new") for n in range(31, 51)), deletion(1, 2, 3))
     counts = job("ingest", paths=update, store=store).record["counts"]
@@ -113,6 +115,12 @@ def test_an_edited_loose_file_replaces_its_records(job, read, store, tmp_path):
         os.utime(file, (second, second))
         job("ingest", paths=file, store=store)
     assert read(store, *TITLES) == [(1, "mend")]
+
+
+def test_a_deletion_of_nothing_beside_other_files(job, read, store, tmp_path):
+    (tmp_path / "a.nbib").write_text("PMID- 3\nTI  - Text\n")
+    job("ingest", paths=[tmp_path / "a.nbib", write_pubmed(tmp_path / "b.xml", deletion())], store=store)
+    assert read(store, *TITLES) == [(3, "Text")]
 
 
 def test_a_large_file_is_split_into_shards(job, read, store, tmp_path, monkeypatch):
@@ -220,6 +228,7 @@ def test_text_gets_its_heading_ids_when_the_vocabulary_comes(job, read, store, t
     )
     job("ingest", paths=tmp_path / "set.nbib", store=store)
     job("vocabulary", paths=tmp_path / "desc.xml", store=store)
+    assert "citations" not in job("status", store=store).record["status"]["tables"]  # as it would be if behind
     [([heading],)] = read(store, "citations", "mesh")
     assert (heading["ui"], heading["qualifiers"][0]["ui"]) == ("D006073", "Q000097")
 

@@ -20,9 +20,8 @@ def test_inputs_store_and_results_on_s3(job, bucket):
 
     features = pq.read_table((root / "out/features.parquet").path, filesystem=root.filesystem).to_pandas()
     pd.testing.assert_series_equal(features.words.str[0], pd.Series(["gout", "asthma"], name="words"))
-    assert [file.location.name for file in (root / "out").files(recursive=True)] == [
-        *("part-00000.parquet", "part-00001.parquet", "notes.txt", "run.json")
-    ]
+    names = [file.location.name for file in (root / "out").files(recursive=True)]
+    assert names == ["part-00000.parquet", "notes.txt", "run.json"]  # two small shards make one file
     assert json.loads((root / "out/run.json").read_bytes())["rows"] == {"features": 2}
     assert not any(b"dummy-" in file.location.read_bytes() for file in root.files(recursive=True))
 

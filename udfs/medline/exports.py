@@ -3,7 +3,7 @@
 import codecs
 import re
 import string
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from udfs.arrays import group_into_lists, parent_rows, to_numpy, whole
+from udfs.schema import with_columns
 
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 EXPORT_COLUMNS = (
@@ -75,7 +76,7 @@ def _readable(citations: pa.Table) -> pa.Table:
         "publication_types": _regrouped(types, types.flatten().field("name")),
         "url": _urls(citations["pmid"]),
     }
-    return _with_columns(_with_headings(citations), columns)
+    return with_columns(_with_headings(citations), **columns)
 
 
 def _with_headings(citations: pa.Table) -> pa.Table:
@@ -87,7 +88,7 @@ def _with_headings(citations: pa.Table) -> pa.Table:
     written = _joined("", pc.if_else(qualifiers.field("major"), "/*", "/"), qualifiers.field("name"))
     tails = pc.binary_join(_regrouped(lists, written), "")
     stars = pc.if_else(pc.and_not(headings.field("major"), pc.match_substring(tails, "*")), "*", "")
-    return _with_columns(citations, {"mesh": _regrouped(mesh, _joined("", stars, headings.field("name"), tails))})
+    return with_columns(citations, mesh=_regrouped(mesh, _joined("", stars, headings.field("name"), tails)))
 
 
 def _urls(pmids: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -101,10 +102,6 @@ def _joined(separator: str, *parts: Any) -> pa.Array:
 def _regrouped(lists: pa.Array, items: pa.Array) -> pa.Array:
     """New items in the place of those of `lists.flatten()`."""
     return group_into_lists(parent_rows(lists), items, len(lists))
-
-
-def _with_columns(rows: pa.Table, columns: Mapping[str, pa.Array]) -> pa.Table:
-    return pa.table({**dict(zip(rows.column_names, rows.columns, strict=True)), **columns})
 
 
 def _ris_records(citations: pa.RecordBatch, notes: Sequence[str]) -> pa.Array:

@@ -1,6 +1,6 @@
 from bisect import bisect_left
-from dataclasses import replace
 from datetime import date
+from functools import partial
 
 import pyarrow.compute as pc
 
@@ -11,7 +11,7 @@ from sparkjobs.runtime.result import Result
 from sparkjobs.spark.rows import Rows
 from sparkjobs.spark.tasks import Distributed
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import Topic
+from sparkjobs.store.scan import Topic, over_parts
 from sparkjobs.store.stages import STAGE_OF
 from udfs.catalog import declared_tables
 from udfs.errors import InputError
@@ -73,17 +73,21 @@ def _predications(context: Context, topic: Topic, wanted: Table) -> Distributed:
     native = native_rows(context, topic, wanted.names)
     readers = native.work, imported.work
     tasks = [(which, task) for which, rows in enumerate([native, imported]) for task in rows.tasks]
-    return Distributed(context.session, tasks, lambda task: readers[task[0]](task[1]), wanted.schema)
+    partitions = native.partitions + imported.partitions
+    return Distributed(context.session, tasks, lambda task: readers[task[0]](task[1]), wanted.schema, partitions)
 
 
 def _changes(context: Context, first_run: int) -> Distributed:
     changes = context.dataset(CHANGES)
     read = changes.work
-    return replace(changes, work=lambda part: read(part).filter(pc.field("run") >= first_run))
+    parts = [part for part in changes.tasks if int(part.recipe or first_run) >= first_run]  # its recipe is its run
+    return over_parts(
+        context.session, parts, lambda part: read(part).filter(pc.field("run") >= first_run), CHANGES.schema
+    )
 
 
 def _rejects(context: Context) -> Distributed:
     """Those of `ingest`, which go with their files, and those of `import-predications`."""
     root, imported = context.store.root, context.dataset(REJECTS)
     parts = [part for load in context.store.state.loads for part in load.rejects]
-    return replace(imported, tasks=[*parts, *imported.tasks], work=lambda part: read_part(root, part))
+    return over_parts(context.session, [*parts, *imported.tasks], partial(read_part, root), REJECTS.schema)

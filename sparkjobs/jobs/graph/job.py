@@ -24,8 +24,7 @@ def run(context: Context, settings: Settings) -> Result:
         tables=tables,
         counts={table.name: store.state.datasets[table.name].rows for table in tables},
         details={"stored_settings": dict(stored_parameters(store))},
-        # A command that finds the graph up to date has no use for Spark.
-        graph=_as_graph(*(rows.frame() for rows in tables.values())) if context.session.running else None,
+        graph=lambda: _as_graph(*(rows.frame() for rows in tables.values())),
     )
 
 

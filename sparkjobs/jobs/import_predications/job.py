@@ -14,6 +14,7 @@ from sparkjobs.runtime.refresh import write_dataset
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.tasks import distribute
 from sparkjobs.store.journal import StoreBusyError
+from sparkjobs.store.location import Location, in_parallel
 from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
 from sparkjobs.store.parts import PARTS, read_part
 from sparkjobs.store.store import Store
@@ -154,8 +155,7 @@ def _merged(context: Context, parsed: list[Parsed]) -> list[Part]:
 def _delete_interim_parts(store: Store, parsed: list[Parsed]) -> None:
     """Sentences alone are tens of gigabytes, too much to leave until a sweep."""
     published = {*store.state.paths(), *Store(store.root).state.paths()}
-    for path in {item.part.path for item in parsed} - published:
-        (store.root / path).delete()
+    in_parallel(Location.delete, (store.root / path for path in {item.part.path for item in parsed} - published))
 
 
 def _note_rejects(context: Context, parsed: list[Parsed]) -> None:

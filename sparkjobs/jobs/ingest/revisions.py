@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sparkjobs.spark.session import Session
-from sparkjobs.spark.tasks import Distributed, gather_partitions, map_partitions
+from sparkjobs.spark.tasks import Distributed, gather_partitions, map_partitions, runs_in_place
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part, Shard
 from sparkjobs.store.parts import read_part, write_part
@@ -44,18 +44,19 @@ def revise(
 ) -> Revision:
     touched = None if withdrawn else _pmids_if_few(root, new)
     # An update then costs a look at the ledgers in its range, and only its own PMIDs are shuffled.
-    kept = [shard for shard in kept if touched is None or shard.may_hold(touched)]
+    kept = [shard for shard in kept if touched is None or len(shard.in_range(touched))]
     shards = new + kept + withdrawn
     tasks = [(number, shard.ledger, number >= len(new + kept)) for number, shard in enumerate(shards)]
     events = Distributed(session, tasks, partial(_events, root, touched), EVENTS, partitions_for(shards, 0))
     record = partial(_record, root, [(shard.id, shard.ledger) for shard in shards], run, day)
 
-    partitions = -(-sum(shard.ledger.rows for shard in shards) // PARTITION_EVENTS)
-    if partitions <= 1 and len(shards) <= 100:  # one partition's worth is not worth two shuffles
+    partitions = -(-sum(shard.ledger.rows for shard in (shards if touched is None else new)) // PARTITION_EVENTS)
+    # One partition's worth is not worth two shuffles, unless there are many ledgers to open and rewrite.
+    if partitions <= 1 and (events.partitions == 1 or runs_in_place(session, events.partitions)):
         revisions = [record(_verdicts(pa.concat_tables(events.stream())))] if shards else []
     else:
-        verdicts = map_partitions(events.frame().repartition(partitions, "pmid"), _verdicts, VERDICTS)
-        revisions = gather_partitions(verdicts.repartition(max(partitions, len(shards) // 100), "shard"), record)
+        verdicts = map_partitions(events.frame().repartition(max(1, partitions), "pmid"), _verdicts, VERDICTS)
+        revisions = gather_partitions(verdicts.repartition(max(partitions, events.partitions), "shard"), record)
     return Revision(
         {shard: ledger for revision in revisions for shard, ledger in revision.ledgers.items()},
         [part for revision in revisions for part in revision.changes],
@@ -105,4 +106,4 @@ def _record(root: Location, shards: list[tuple[str, Part]], run: int, day: date,
         run=pa.repeat(run, count), date=pa.repeat(day, count), pmid=changed["pmid"], change=changed["change"]
     )
     counts = Counter({pair["values"]: pair["counts"] for pair in pc.value_counts(rows["change"]).to_pylist()})
-    return Revision(ledgers, [write_part(root, CHANGES.name, rows)] if count else [], counts)
+    return Revision(ledgers, [write_part(root, CHANGES.name, rows, recipe=str(run))] if count else [], counts)

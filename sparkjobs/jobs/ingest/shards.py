@@ -79,8 +79,8 @@ class ShardWriter:
     def _read(self) -> None:
         for kind, run in groupby(self.unread, lambda unread: type(unread[1])):
             files, pieces = zip(*run, strict=True)
-            events = READERS[kind](pieces)
-            self._hold(self._placed(events, np.take(files, events["piece"]), is_xml=kind is XmlPiece))
+            if len(events := READERS[kind](pieces)):
+                self._hold(self._placed(events, np.take(files, events["piece"]), is_xml=kind is XmlPiece))
         self.unread, self.unread_bytes = [], 0
 
     def _placed(self, events: pa.Table, file: np.ndarray, is_xml: bool) -> pa.Table:

@@ -14,7 +14,7 @@ from udfs.mentions.tables import MATCHES, MENTIONS
 from udfs.vocabulary.tables import CONCEPTS
 
 PRINTED = 30
-EFFORT = 0.2  # of counting a citation's mentions, beside working through its text
+EFFORT = 0.1  # of counting a citation's mentions, beside working through its text
 
 
 def run(context: Context, settings: Settings) -> Result:

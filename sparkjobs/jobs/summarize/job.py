@@ -87,8 +87,7 @@ def run(context: Context, settings: Settings) -> Result:
         text="\n".join(f"{theme.number:>3}. {theme.title}" for theme in summary.themes),
         report=render(context, settings, topic, summary, clustering, tables[THEMES], references, used, quality),
         files={GRAPHML: summary.graphml()},
-        # A command that has done without Spark has no use for a GraphFrame.
-        graph=condensed.graph(context.session) if context.session.running else None,
+        graph=lambda: condensed.graph(context.session),
     )
 
 

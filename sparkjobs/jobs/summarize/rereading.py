@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,7 +11,7 @@ import pyarrow.compute as pc
 from sparkjobs.jobs.graph.predications import Reduction, reduce_predications
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.sums import aggregate, on_driver
-from sparkjobs.store.scan import Batch, Reads, Scan, Topic
+from sparkjobs.store.scan import Batch, Topic
 from udfs.arrays import Ints, to_numpy
 from udfs.imports.pmid_sets import PmidSet
 from udfs.imports.sources import Source
@@ -33,11 +32,11 @@ def read_aboutness(context: Context, topic: Topic, statements: Iterable[Statemen
 
     def read(batch: Batch) -> pa.Table:
         mentions = batch[MENTIONS]
-        sampled = mentions.filter(np.isin(batch.pmid, wanted)[to_numpy(mentions["row"])])
+        sampled = mentions.filter(batch.is_among(wanted)[to_numpy(mentions["row"])])
         return aboutness(sampled, batch.pmid, to_numpy(pc.utf8_length(batch[CITATIONS]["title"]).fill_null(0)))
 
-    scan = _scan_for(context, {MENTIONS: ["concept_id", "start"], CITATIONS: ["title"]}, topic, wanted)
-    return scan.map(read, ABOUTNESS).collect()
+    scan = context.scan({MENTIONS: ["concept_id", "start"], CITATIONS: ["title"]}, topic, LOOK_UP_EFFORT)
+    return scan.covering(wanted).map(read, ABOUTNESS).collect()
 
 
 def read_support(
@@ -58,8 +57,8 @@ def read_support(
 def read_references(context: Context, topic: Topic, pmids: Collection[int]) -> dict[int, list[object]]:
     """The title, journal and year of each."""
     wanted = np.array(sorted(pmids), np.int64)
-    scan = _scan_for(context, {CITATIONS: REFERENCES.names}, topic, wanted)
-    rows = scan.map(lambda batch: batch[CITATIONS].filter(np.isin(batch.pmid, wanted)), REFERENCES.schema).collect()
+    scan = context.scan({CITATIONS: REFERENCES.names}, topic, LOOK_UP_EFFORT).covering(wanted)
+    rows = scan.map(lambda batch: batch[CITATIONS].filter(batch.is_among(wanted)), REFERENCES.schema).collect()
     return {row.pop("pmid"): list(row.values()) for row in rows.to_pylist()}
 
 
@@ -71,9 +70,3 @@ def read_major_headings(context: Context, topic: Topic, themes: Sequence[Ints]) 
     members = [PmidSet.of(pmids) for pmids in themes]
     rows = scan.map(lambda batch: major_headings(batch[CITATIONS]["mesh"], batch.pmid, members), HEADINGS)
     return headings_by_theme(aggregate(rows, HEADINGS, {"citations": "sum"}), themes)
-
-
-def _scan_for(context: Context, reads: Reads, topic: Topic, sorted_pmids: Ints) -> Scan:
-    """Of the topic's shards, those that may hold any of these PMIDs."""
-    scan = context.scan(reads, topic, LOOK_UP_EFFORT)
-    return replace(scan, tasks=[task for task in scan.tasks if task[0].may_hold(sorted_pmids)])

@@ -14,6 +14,3 @@ class Settings(SummaryParameters, TopicSettings):
     """A file of lines like `therapy: TREATS PREVENTS`, in place of the built-in groups."""
     metapredications: Address | None = None
     """A file of lines like `Drug treatment: chemical therapy disorder`, in place of the built-in labels."""
-
-    def needs_graphframes(self) -> bool:
-        return True

@@ -51,7 +51,7 @@ def held(batches: Distributed, on_driver: bool) -> Iterator[Counts]:
     if on_driver:
         yield CountsInMemory.of(batches.collect())
         return
-    partitions = ceil((batches.partitions or len(batches.tasks)) / SCAN_PARTITIONS_MERGED)
+    partitions = ceil(batches.partitions / SCAN_PARTITIONS_MERGED)
     rows = _add_up(batches.frame().repartition(partitions, *KEYS), KEYS).select(*COUNTS.names).persist()
     try:
         rows.count()  # the scan happens here, once

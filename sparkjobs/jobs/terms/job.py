@@ -1,7 +1,5 @@
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
-from math import ceil
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +12,7 @@ from sparkjobs.jobs.terms.settings import Settings
 from sparkjobs.jobs.vocabulary.lexicon import lexicon_location, mapped_lexicon, refresh_lexicon
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
-from sparkjobs.runtime.texts import Texts, read_texts
+from sparkjobs.runtime.texts import StoredTexts, Texts, read_texts
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.store.location import Location
 from sparkjobs.store.scan import Topic
@@ -34,7 +32,6 @@ from udfs.vocabulary.tables import BLOCKED, CONCEPTS
 from udfs.wordlists import parse_single_words
 
 COLUMNS = ["pmid", "year", "title", "abstract"]
-FREQUENCIES_PER_TASK = 2_000_000
 GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)  # its multiples spread any run of PMIDs evenly
 
 
@@ -76,7 +73,7 @@ def run(context: Context, settings: Settings) -> Result:
         tables={
             TERMS: tree.rows(sizes),
             MEMBERSHIP: holders.map(tree.membership, MEMBERSHIP.schema),
-            PHRASES: shared_phrases(texts, lists.stop),
+            PHRASES: shared_phrases(texts, StoredTexts(context, topic, COLUMNS), lists.stop),
         },
         counts=counts,
         details={"synonyms": list(domain.synonyms)},
@@ -124,9 +121,7 @@ def _frequencies(context: Context, stems: pa.Array) -> Mapping[str, int]:
     def wanted(rows: pa.Table) -> pa.Table:
         return rows.filter(pc.and_(pc.equal(rows["kind"], "word"), pc.is_in(rows["term"], stems)))
 
-    parts = context.dataset(DOCUMENT_FREQUENCIES)
-    partitions = ceil(sum(part.rows for part in parts.tasks) / FREQUENCIES_PER_TASK)
-    found = pa.concat_tables(replace(parts, partitions=partitions).each(wanted))
+    found = pa.concat_tables(context.dataset(DOCUMENT_FREQUENCIES).each(wanted))
     return dict(zip(found["term"].to_pylist(), found["citations"].to_pylist(), strict=True))
 
 
