@@ -1,5 +1,6 @@
 """What people use today for each stage, set up as well as we know how. Each reads files and writes Parquet."""
 
+import gc
 import time
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -18,6 +19,7 @@ from pyspark.sql import functions as F
 from udfs.text.stems import STOP_WORDS
 
 BATCH_RECORDS = 1000
+CACHED_WORDS = 10_000_000
 DATE = "struct<Year string, Month string, Day string>"
 TERM = "struct<_VALUE string, _UI string, _MajorTopicYN string>"
 IDS = "struct<ArticleId array<struct<_VALUE string, _IdType string>>>"
@@ -125,6 +127,10 @@ def phrase_matcher(concepts: Path) -> tuple[Any, Any]:
     matcher = PhraseMatcher(tokenizer.vocab, attr="LOWER")
     for concept in pq.read_table(concepts, columns=["id", "terms"]).to_pylist():
         matcher.add(concept["id"], list(tokenizer.pipe(concept["terms"])))
+    # The terms have filled that tokenizer's cache. One that can remember every word of the text is four times as quick.
+    tokenizer = spacy.blank("en", vocab=tokenizer.vocab).tokenizer
+    tokenizer.max_cache_size = CACHED_WORDS
+    gc.freeze()  # or each collection walks through the terms
     return tokenizer, matcher
 
 
