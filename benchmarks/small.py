@@ -39,7 +39,7 @@ REPEATS = 5
 
 
 def seconds_to_answer(command: str, status: int) -> float:
-    arguments = [sys.executable, "-m", "citemill", *shlex.split(command), "--store", "store"]
+    arguments = [str(Path(sys.executable).with_name("citemill")), *shlex.split(command), "--store", "store"]
     began = time.perf_counter()
     done = subprocess.run(arguments, capture_output=True, text=True, check=False)
     if done.returncode != status:

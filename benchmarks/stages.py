@@ -133,7 +133,7 @@ class Race:
         model = peers.train_with_spark_ml(sample.withColumn("label", label.cast("double")).cache())
         with self.timing("score", OURS):  # the scoring alone: the job also selects, explains and reports
             context = self.context()
-            score_new_shards(context, StoredModel.trained(context, "bench"))
+            score_new_shards(context, StoredModel(context.store, "bench"))
         with self.timing("score", "Spark ML"):
             peers.score_with_spark_ml(model, self.read("citations"), self.folder / "scores")
         both = citemill.score(self.spark, name="bench", store=self.store)["scores"].join(

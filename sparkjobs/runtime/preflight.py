@@ -11,6 +11,8 @@ QUICK_LIST_BYTES = 1 << 20
 
 def check_inputs(context: Context) -> None:
     context.store.require_citations()
+    if model := context.settings.needed_model():
+        context.store.require_model(model)
     for name, value in context.settings:
         if name == "query" and value is not None:
             parse(value)

@@ -49,6 +49,11 @@ class Store(Journal[Manifest]):
         names = (self.root / "models").folder_names()
         return [name for name in names if (self.model_root(name) / "manifests").files()]
 
+    def require_model(self, name: str) -> None:
+        if name not in (names := self.model_names()):
+            hint = f" Its models are: {', '.join(names)}." if names else ""
+            raise InputError(f"The store has no model named {name}.{hint} Run `citemill train {name}` to make it.")
+
     def publish(self, datasets: Mapping[str, Dataset]) -> None:
         self.commit(lambda state: state.datasets.update(datasets))
 

@@ -122,7 +122,8 @@ class _Parser:
             self.fail("NOT needs a term before it, such as all[sb]")
         else:
             self.fail("A term is missing")
-        if not any(map(str.isalnum, key_of(term.text))):
+        # Folding takes a third of a second to load, for which a fault of syntax should not wait.
+        if not any(map(str.isalnum, term.text if term.text.isascii() else key_of(term.text))):
             self.fail("This term has no letter or digit", first)
         if re.fullmatch(r"#\d+", term.text):
             self.fail("There is no search history here. Put the earlier search in parentheses", first)

@@ -15,7 +15,7 @@ from udfs.triage.tables import EXPLANATION, Role
 
 
 def run(context: Context, settings: Settings) -> Result:
-    stored = StoredModel.trained(context, settings.name)
+    stored = StoredModel(context.store, settings.name)
     model = stored.file.load()
     topic = listed_topic(context, settings.pmids, retracted=True)
     if not topic.citations:

@@ -89,7 +89,7 @@ def _cut(
         return []
     scratch = context.store.root / PARTS / f"import-{uuid.uuid4().hex}"
     clean_up.callback(scratch.delete_folder)
-    with context.step(f"Unpacking {len(unread):,} files"):
+    with context.step(f"Unpacking {len(unread):,} file{'s' * (len(unread) > 1)}"):
         tasks = _tasks_for(sum(source.file.size for source in unread))
         cuts = distribute(context.session, unread, partial(cut_file, scratch, PIECE_BYTES), tasks)
     pieces = []

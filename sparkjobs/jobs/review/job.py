@@ -21,7 +21,7 @@ MAX_SHEET_BYTES = 256 << 20
 
 
 def run(context: Context, settings: Settings) -> Result:
-    stored = StoredModel.trained(context, settings.name)
+    stored = StoredModel(context.store, settings.name)
     if settings.verdicts:
         return _record_verdicts(context, stored, Location.of(settings.verdicts))
     return _write_sheet(context, settings, stored)

@@ -29,7 +29,7 @@ EXPORTED_COLUMNS = ("rank", "score", "first_selected", "training", "terms")
 
 
 def run(context: Context, settings: Settings) -> Result:
-    stored = StoredModel.trained(context, settings.name)
+    stored = StoredModel(context.store, settings.name)
     warn_if_few_positives(context, stored.file.load())
     not_alleles = (
         Location.of(settings.not_alleles).parse_text(parse_single_words) if settings.not_alleles else NOT_ALLELES

@@ -64,15 +64,6 @@ class StoredModel(Journal[ModelState]):
         super().__init__(store.model_root(name), ModelState)
         self.name = name
 
-    @classmethod
-    def trained(cls, context: Context, name: str) -> "StoredModel":
-        stored = cls(context.store, name)
-        if not stored.exists:
-            others = ", ".join(context.store.model_names())
-            hint = f" Its models are: {others}." if others else ""
-            raise InputError(f"The store has no model named {name}.{hint} Run `citemill train {name}` to make it.")
-        return stored
-
     @property
     def id(self) -> str:
         return f"{self.name}@{self.state.digest}"

@@ -25,6 +25,9 @@ class ModelSettings(ResultSettings):
             )
         return name
 
+    def needed_model(self) -> str | None:
+        return self.name
+
 
 class Settings(TrainingParameters, ModelSettings):
     needs_out = False
@@ -48,6 +51,9 @@ class Settings(TrainingParameters, ModelSettings):
     """Train on retracted citations too."""
     retrain: bool = True
     """Replace a model of this name. In a pipeline the default is off, so that only a missing one is trained."""
+
+    def needed_model(self) -> None:
+        return None
 
     def needs_its_files(self) -> bool:
         return self.retrain
