@@ -51,6 +51,9 @@ class JobSettings(Parameters):
         """The jar must be asked for before Spark starts."""
         return False
 
+    def needed_model(self) -> str | None:
+        return None
+
     def needs_its_files(self) -> bool:
         """Whatever the store holds, so that a missing one can be reported at once."""
         return True
@@ -118,11 +121,9 @@ def validate(model: type[Model], values: Mapping[str, Any], needs_out: bool = Tr
     if needs_out and getattr(model, "needs_out", False) and not values.get("out"):
         faults.append("out: is needed. Give the folder that receives the results.")
     lists = {name for name, field in model.model_fields.items() if is_list(field.annotation)}
-    values = {
-        name: [value] if name in lists and isinstance(value, str | Path) else value for name, value in values.items()
-    }
+    singles = {name: [value] for name, value in values.items() if name in lists and isinstance(value, str | Path | int)}
     try:
-        settings = model(**values)
+        settings = model(**{**values, **singles})
     except ValidationError as error:
         faults += [_describe(model, fault) for fault in error.errors()]
     if faults:

@@ -217,7 +217,7 @@ def test_a_pipeline_keeps_its_model(job, scored, store, tmp_path, positives):
 
 
 def test_explain_accounts_for_the_stored_score(job, scored, tmp_path):
-    done = job("explain", name="pgx", pmids=[204], store=scored / "store", out=tmp_path)
+    done = job("explain", name="pgx", pmids=204, store=scored / "store", out=tmp_path)
     total = pd.read_parquet(tmp_path / "explanation.parquet").contribution.sum()
     assert total == pytest.approx(scores_in(scored / "out").score[204])
     assert "as it has no MeSH" in repr(done)

@@ -12,7 +12,7 @@ COUNTS_SUMS = {"citations": "sum", "mentions": "sum", "pmid": "max"}
 COMMONEST_FIRST = [("citations", "descending"), ("term", "ascending"), ("concept_id", "ascending")]
 
 
-def count_matches(mentions: pa.Table, pmids: Ints, wanted: pa.Array) -> pa.Table:
+def count_matches(mentions: pa.Table, pmids: Ints) -> pa.Table:
     """Words are counted in lower case, and symbols as they are written: "Cat" with "cat", and "CAT" apart."""
     text, concept = (whole(mentions[column]).dictionary_encode() for column in ("text", "concept_id"))
     written = text.dictionary
@@ -27,11 +27,12 @@ def count_matches(mentions: pa.Table, pmids: Ints, wanted: pa.Array) -> pa.Table
         citations=counts["pmid_count_distinct"],
         mentions=counts["pmid_count"],
         pmid=counts["pmid_max"],
-    ).filter(pc.field("concept_id").isin(wanted))
+    )
 
 
 def rank_matches(counts: pa.Table, concepts: pa.Table, top: int) -> pa.Table:
-    counts = counts.sort_by(COMMONEST_FIRST).slice(0, top)
+    """The commonest matches of these concepts."""
+    counts = counts.filter(pc.is_in(counts["concept_id"], concepts["id"])).sort_by(COMMONEST_FIRST).slice(0, top)
     described = concepts.take(pc.index_in(counts["concept_id"], concepts["id"]))
     named = counts.append_column("name", described["name"]).append_column("group", described["group"])
     return conform(named, MATCHES.schema)

@@ -1,5 +1,3 @@
-from functools import partial
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -8,13 +6,12 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.spark.sums import aggregate
-from sparkjobs.store.scan import Batch
 from udfs.mentions.counts import COUNTS, COUNTS_SUMS, count_matches, rank_matches
 from udfs.mentions.tables import MATCHES, MENTIONS
 from udfs.vocabulary.tables import CONCEPTS
 
 PRINTED = 30
-EFFORT = 0.1  # of counting a citation's mentions, beside working through its text
+EFFORT = 0.05  # of counting a citation's mentions, beside working through its text
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -26,17 +23,13 @@ def run(context: Context, settings: Settings) -> Result:
     if not settings.generic:
         concepts = concepts.filter(~pc.field("generic"))
     scan = context.scan({MENTIONS: ["concept_id", "text"]}, topic, effort=EFFORT)
-    counts = scan.map(partial(_count, concepts["id"].combine_chunks()), COUNTS.schema)
+    counts = scan.map(lambda batch: count_matches(batch[MENTIONS], batch.pmid), COUNTS.schema)
     matches = rank_matches(aggregate(counts, COUNTS.schema, COUNTS_SUMS), concepts, settings.top)
     return Result(
         tables={MATCHES: matches},
         counts={"citations": topic.citations, "terms": len(matches)},
         text=_listing(matches.slice(0, PRINTED)),
     )
-
-
-def _count(wanted: pa.Array, batch: Batch) -> pa.Table:
-    return count_matches(batch[MENTIONS], batch.pmid, wanted)
 
 
 def _listing(matches: pa.Table) -> str:
