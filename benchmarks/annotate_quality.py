@@ -1,4 +1,4 @@
-"""The figures of docs/annotate.md: mentions and predications against the gold corpora.
+"""Mentions and predications against the gold corpora.
 
 CITEMILL_DATA=... python -m benchmarks.annotate_quality
 """

@@ -1,12 +1,6 @@
-"""The figures of docs/synonyms.md: both methods scored against curated databases, or timed.
-
-CITEMILL_DATA=... python -m benchmarks.synonyms quality
-CITEMILL_DATA=... python -m benchmarks.synonyms speed
-"""
+"""Both methods of `synonyms`, scored against curated databases: python -m benchmarks.synonyms."""
 
 import gzip
-import json
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -50,19 +44,6 @@ def quality(work: Path) -> None:
             print(f"{name:12}{method:10}{iterations}  {figures}", flush=True)
 
 
-def speed(work: Path) -> None:
-    """On every shared citation, which gives about 50,000 abstracts. The time includes starting Spark."""
-    files = {*CORPUS, *DATA.glob("medline/*.xml.gz"), *DATA.glob("triage/*/*.xml.gz")}
-    store = build_store(work / "store", sorted(files))
-    for method in "screened", "paper":
-        seconds = run_citemill("synonyms", "--method", method, "--store", store, "--out", work / "out")
-        counts = json.loads((work / "out" / "run.json").read_text())["counts"]
-        print(f"{method:10}{seconds:5.1f} s  {counts['citations']:,} citations, {counts['iterations']} iterations")
-
-
 if __name__ == "__main__":
-    measures = {"quality": quality, "speed": speed}
-    if len(sys.argv) != 2 or sys.argv[1] not in measures:
-        sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        measures[sys.argv[1]](Path(folder))
+        quality(Path(folder))

@@ -1,4 +1,4 @@
-"""The figures of docs/triage.md.
+"""The quality and speed of triage.
 
 python -m benchmarks.triage ranking      the default and two others on the same five folds of each labelled set
 python -m benchmarks.triage thresholds   the default threshold where positives are common, and where they are rare

@@ -13,7 +13,7 @@ from sparkjobs.cli.main import main
 from tests.mirror import Mirror
 
 PROJECT = Path(__file__).parents[2]
-NOT_JOBS = ("architecture", "clusters", "measurements", "pipelines", "python", "settings", "store", "tables")
+NOT_JOBS = ("architecture", "clusters", "measurements", "pipelines", "python", "scale", "settings", "store", "tables")
 PAGES = [page for page in sorted(PROJECT.glob("docs/*.md")) if page.stem not in NOT_JOBS]
 
 
