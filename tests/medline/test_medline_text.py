@@ -122,6 +122,11 @@ def test_a_record_without_a_pmid_is_rejected_alone(opening):
     assert (second["reason"], second["record"]) == ("the record has no PMID", f"{opening}\nAB  - Text.")
 
 
+@pytest.mark.parametrize("tag", ["TI\xa0\xa0-\xa0", "TI  – "])
+def test_a_tag_that_a_word_processor_has_touched_is_still_one(tag):
+    assert events(f"PMID- 1\nDP  - 2001\n{tag}Gout\n")[0]["title"] == "Gout"
+
+
 def test_an_error_page_after_the_records_is_refused():
     with pytest.raises(InputError, match="line 4"):
         events("PMID- 1\nTI  - A\n\n<html>Gateway timeout</html>\n")

@@ -18,7 +18,8 @@ from udfs.xml.parsing import MAX_RECORD_BYTES, limit_record
 
 Field = tuple[str, str]
 
-_TAGGED = re.compile(r"(?=.{2,4}-)([A-Z]{2,4}) {0,2}-(?: (.*)|$)")
+# A browser or a word processor may have made its spaces unbreakable, and its hyphen a dash.
+_TAGGED = re.compile(r"(?=.{2,4}[-–—])([A-Z]{2,4})\s{0,2}[-–—](?:\s(.*)|$)")
 _LOOKS_LIKE_TEXT = re.compile(rb"(?:^|\r)(?:\xef\xbb\xbf)?PMID- ", re.MULTILINE)
 _SUBSTANCE = re.compile(r"(EC \S+|[0-9A-Z-]*\d[0-9A-Z-]*)(?: \((.*)\))?")
 _SUFFIX = re.compile(r"Jr|Sr|\d(?:st|nd|rd|th)|I{2,3}|IV")
