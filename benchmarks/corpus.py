@@ -1,94 +1,247 @@
 """Builds a large MEDLINE from the demo's real records: python -m benchmarks.corpus FOLDER CITATIONS.
 
-Each copy of a record has a new PMID. Three words of its abstract and two of its headings are replaced by
-headings drawn from other records, and one word by a coined one, so that words and edges keep growing.
+Each citation is a copy of a real record, in which some headings, concepts and rare words are swapped for others, so
+that distinct words, pairs and triples grow as benchmarks/growth.py finds that the real ones do. A copy has its own
+PMID and DOI, one of many teams of authors, references to earlier PMIDs, and a year that rises with its PMID.
+
+Every choice is a hash of the PMID, so any record can be written alone. The file's number goes into the choice of
+some headings and a few concepts: the same PMID in another file is a revision of the same record.
 """
 
-import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from enum import IntEnum, auto
 from functools import cache, partial
+from itertools import product
 from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from isal import igzip
 
-DEMO_DATA = Path(__file__).parent.parent / "demo/data"
+from benchmarks.corpus_templates import Slot, templates
+from benchmarks.real_records import DEMO_DATA
+from udfs.arrays import Floats, Ints, ranges, to_numpy, whole
+
+__all__ = ["DEMO_DATA", "FILE_RECORDS", "abstract_bytes", "build", "write_file"]
+
 FILE_RECORDS = 30_000
-_RECORD = re.compile(rb"<PubmedArticle>.*?</PubmedArticle>", re.DOTALL)
-_PMID = re.compile(rb'<PMID Version="\d+">\d+</PMID>')
-_ABSTRACT = re.compile(rb"<Abstract>.*</Abstract>", re.DOTALL)
-_WORD = re.compile(rb"(?<= )[a-z]{6,}(?= [a-z])")
-_HEADING = re.compile(rb"<DescriptorName [^>]*>([^<]*)</DescriptorName>")
-_VERSION_ONE = b'<PMID Version="1">%d</PMID>'
+RECORDS_AT_ONCE = 1000
+
+# The shares that are swapped, and how the replacements are drawn, are tuned to the fit of benchmarks/growth.py.
+HEADINGS_SWAPPED, MENTIONS_SWAPPED, ARGUMENTS_SWAPPED, RARE_WORDS_SWAPPED = 0.17, 0.1, 0.85, 0.5
+HEADING_SKEW, CONCEPT_SKEW = 0.55, 0.5
+"""A replacement's weight is its number of real records, and UNSEEN_RECORDS more, to this power."""
+UNSEEN_RECORDS = 0.2
+WORD_GROWTH, COMMON_COINED_WORDS = 0.6, 50_000
+HEADINGS_REVISED, CONCEPTS_REVISED = 0.4, 0.04
+"""The shares whose fate depends on the file's number."""
+TEAM_GROWTH, COMMON_TEAMS = 0.6, 3
+FIRST_YEAR, LAST_YEAR, YEARLY_GROWTH = 1975, 2025, 0.04
+
+_SYLLABLES = ["".join(letters) for letters in product("bdfgklmnprstvz", "aiou", "klmnprtx")]
 
 
-class Template(NamedTuple):
-    pieces: list[bytes]
-    """What stays the same, around the slots."""
-    slots: list[str]
+class Choice(IntEnum):
+    """What a hash decides. Each has its own, so that they are independent."""
+
+    HEADING = auto()
+    CONCEPT = auto()
+    REVISED = auto()
+    WORD = auto()
+    TEAM = auto()
+    AGE = auto()
+    FAME = auto()
+
+
+class Urn(NamedTuple):
+    """Draws rows by weight, from among those of one kind."""
+
+    kind: Ints
+    bounds: Floats
+    """The rows of kind k divide the span from k to k + 1 by their weights. These are their upper ends."""
+
+    @classmethod
+    def of(cls, sorted_kind: Ints, weight: Floats) -> "Urn":
+        kind = np.unique(sorted_kind, return_inverse=True)[1]
+        return cls(kind, np.cumsum(weight / np.bincount(kind, weight)[kind]))
+
+    def draw(self, like: Ints, chance: Floats) -> Ints:
+        """A row of the same kind as each of `like`.
+
+        >>> urn = Urn.of(np.array([0, 0, 1]), weight=np.array([3.0, 1.0, 5.0]))
+        >>> urn.draw(like=np.array([0, 0, 2]), chance=np.array([0.7, 0.8, 0.1])).tolist()
+        [0, 1, 2]
+        """
+        return np.searchsorted(self.bounds[:-1], self.kind[like] + chance)
 
 
 @cache
-def templates() -> tuple[list[Template], list[tuple[bytes, bytes]]]:
-    """The real records in a fixed shuffle, so that every file has both decades, and all their headings."""
-    random, found, headings = Random(0), [], []
-    for file in sorted((DEMO_DATA / "medline").glob("*.xml.gz")):
-        for record in _RECORD.findall(igzip.decompress(file.read_bytes())):
-            own = list(_HEADING.finditer(record))
-            headings += [(heading[0], heading[1]) for heading in own]
-            abstract = _ABSTRACT.search(record)
-            words = list(_WORD.finditer(record, *abstract.span())) if abstract else []
-            kinds = ["coined", "name", "name", "name"]
-            slots = [
-                (next(_PMID.finditer(record)).span(), "pmid"),
-                *((word.span(), kinds.pop()) for word in random.sample(words, min(len(kinds), len(words)))),
-                *((heading.span(), "heading") for heading in random.sample(own, min(2, len(own)))),
-            ]
-            slots.sort()
-            cuts = [0, *(offset for span, _ in slots for offset in span), len(record)]
-            pieces = [record[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
-            found.append(Template(pieces, [kind for _, kind in slots]))
-    random.shuffle(found)
-    return found, headings
+def urns() -> tuple[Urn, Urn]:
+    """Of headings, and of concepts."""
+    headings, concepts = (to_numpy(table["records"]) + UNSEEN_RECORDS for table in templates()[2:])
+    kinds = to_numpy(templates().concepts["kind"])
+    return Urn.of(np.zeros(len(headings), int), headings**HEADING_SKEW), Urn.of(kinds, concepts**CONCEPT_SKEW)
+
+
+def chance(choice: Choice, *numbers: Ints | int) -> Floats:
+    """Between 0 and 1, evenly, and the same for the same numbers. The mixing is SplitMix64's (Steele 2014)."""
+    mixed = np.full(1, choice << 56, np.uint64)
+    for number in numbers:
+        mixed = mixed + np.asarray(number).astype(np.uint64)
+        mixed = (mixed ^ mixed >> 30) * np.uint64(0xBF58476D1CE4E5B9)
+        mixed = (mixed ^ mixed >> 27) * np.uint64(0x94D049BB133111EB)
+        mixed ^= mixed >> 31
+    return ((mixed >> 12) + 0.5) / 2**52
+
+
+def ranks(chances: Floats, growth: float, common: int) -> Ints:
+    """Ranks by Zipf's law, such that n draws give about n ** growth distinct ones. The first `common` are alike."""
+    return np.minimum(common * (chances ** (growth / (growth - 1)) - 1), 2**40).astype(np.int64)
+
+
+def spelled(numbers: Ints) -> pa.Array:
+    """A coined word for each number, with a syllable for each of its digits. That of 0 is empty.
+
+    >>> spelled(np.array([0, 1, 2, 449])).to_pylist()
+    ['', 'bal', 'bam', 'balbal']
+    """
+    syllables, parts = pa.array([*_SYLLABLES, ""]), []
+    while numbers.any() or not parts:
+        parts.append(syllables.take(np.where(numbers > 0, numbers % len(_SYLLABLES), len(_SYLLABLES))))
+        numbers = numbers // len(_SYLLABLES)
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def year_of(pmid: Ints, citations: int) -> Ints:
+    """Each year has YEARLY_GROWTH more citations than the one before.
+
+    >>> year_of(np.array([1, 500, 1000, 1010]), citations=1000).tolist()
+    [1975, 2011, 2025, 2025]
+    """
+    whole_growth = (1 + YEARLY_GROWTH) ** (LAST_YEAR + 1 - FIRST_YEAR) - 1
+    years = np.log1p(whole_growth * pmid / citations) / np.log1p(YEARLY_GROWTH)
+    return np.minimum(FIRST_YEAR + years.astype(np.int64), LAST_YEAR)
+
+
+class Copies:
+    """The pieces of some citations. Each starts as the real record's, and the methods fill slots anew."""
+
+    def __init__(self, pmids: Ints, number: int) -> None:
+        pieces, records = templates().pieces, templates().records.take(pmids % len(templates().records))
+        self.number = number
+        self.piece = ranges(to_numpy(records["first"]), to_numpy(records["pieces"]))
+        self.pmid = np.repeat(pmids, to_numpy(records["pieces"]))
+        self.slot, self.key = to_numpy(pieces["slot"])[self.piece], to_numpy(pieces["key"])[self.piece]
+        self.fills: list[tuple[Ints, pa.Array]] = []
+
+    def slots(self, slot: Slot) -> tuple[Ints, Ints, Ints]:
+        """The places of this kind of slot, and the PMID and key of each."""
+        places = np.flatnonzero(self.slot == slot.value)
+        return places, self.pmid[places], self.key[places]
+
+    def fill(self, places: Ints, values: pa.Array | Ints) -> None:
+        self.fills.append((places, pc.cast(values, pa.large_string()).cast(pa.large_binary())))
+
+    def identify(self) -> None:
+        for slot in Slot.PMID, Slot.DOI_END:
+            places, pmid, _ = self.slots(slot)
+            self.fill(places, pmid if slot is Slot.PMID else -pmid)  # the sign is the hyphen of a DOI's suffix
+
+    def date(self, citations: int) -> None:
+        places, pmid, lead = self.slots(Slot.YEAR)
+        self.fill(places, np.minimum(year_of(pmid, citations) + lead, LAST_YEAR))
+
+    def rename_authors(self) -> None:
+        """All surnames of a copy get the same ending, so that the same people write several papers together."""
+        places, pmid, _ = self.slots(Slot.SURNAME_END)
+        self.fill(places, spelled(ranks(chance(Choice.TEAM, pmid), TEAM_GROWTH, COMMON_TEAMS)))
+
+    def cite_earlier(self) -> None:
+        """Recent papers are cited most. So are those whose PMID is a multiple of a high power of 2."""
+        places, pmid, key = self.slots(Slot.REFERENCE)
+        earlier = ((pmid - 1) * np.sqrt(chance(Choice.AGE, pmid, key))).astype(np.int64)
+        fame = (-2 * np.log2(chance(Choice.FAME, pmid, key))).astype(np.int64).clip(max=12)
+        self.fill(places, np.maximum(earlier >> fame << fame, 1))
+
+    def swap_headings(self) -> None:
+        for slot, column in (Slot.HEADING_ID, "ui"), (Slot.HEADING_NAME, "name"):
+            places, pmid, key = self.slots(slot)
+            revision = self.number * (chance(Choice.REVISED, pmid, key) < HEADINGS_REVISED)
+            swapped, left = _some(chance(Choice.HEADING, pmid, key, revision), HEADINGS_SWAPPED)
+            drawn = urns()[0].draw(np.zeros(len(left), int), left)
+            self.fill(places[swapped], whole(templates().headings[column]).take(drawn))
+
+    def swap_concepts(self) -> None:
+        for slot, share in (Slot.MENTION, MENTIONS_SWAPPED), (Slot.ARGUMENT, ARGUMENTS_SWAPPED):
+            places, pmid, concept = self.slots(slot)
+            revision = self.number * (chance(Choice.REVISED, pmid, concept) < CONCEPTS_REVISED)
+            swapped, left = _some(chance(Choice.CONCEPT, pmid, concept, revision), share)
+            self.fill(places[swapped], whole(templates().concepts["name"]).take(urns()[1].draw(concept[swapped], left)))
+
+    def coin_words(self) -> None:
+        places, pmid, key = self.slots(Slot.RARE_WORD)
+        swapped, left = _some(chance(Choice.WORD, pmid, key), RARE_WORDS_SWAPPED)
+        self.fill(places[swapped], spelled(len(_SYLLABLES) + ranks(left, WORD_GROWTH, COMMON_COINED_WORDS)))
+
+    def xml(self) -> pa.Buffer:
+        texts = [whole(templates().pieces["text"]).take(self.piece), *(values for _, values in self.fills)]
+        filled = np.concatenate([places for places, _ in self.fills])
+        order = np.arange(len(self.piece))
+        order[filled] = len(order) + np.arange(len(filled))
+        joined = pa.concat_arrays(texts).take(order)
+        return joined.buffers()[2][: joined.total_values_length]
+
+
+def _some(chances: Floats, share: float) -> tuple[Ints, Floats]:
+    """The places of this share of the chances, and those chances stretched to run from 0 to 1 again."""
+    chosen = np.flatnonzero(chances < share)
+    return chosen, chances[chosen] / share
 
 
 def abstract_bytes(pmid: int) -> int:
-    records = templates()[0]
-    found = _ABSTRACT.search(b"".join(records[pmid % len(records)].pieces))
-    return len(found[0]) if found else 0
+    """Of the real record that this is a copy of."""
+    records = templates().records
+    return int(records["abstract_bytes"][pmid % len(records)].as_py())
 
 
-def write_file(folder: Path, number: int, pmids: Sequence[int]) -> Path:
-    """The same number and PMIDs always give the same file."""
+def write_file(folder: Path, number: int, pmids: Sequence[int], citations: int | None = None) -> Path:
+    """The same arguments always give the same file. The years span `citations`: by default, up to the highest PMID."""
     path = folder / f"pubmed26n{number:04}.xml.gz"
     if path.exists():
         return path
-    (records, headings), random = templates(), Random(number)
-    fill = {
-        "coined": lambda _: b"x%x" % int(random.paretovariate(0.1) % 2**32),
-        "name": lambda _: random.choice(headings)[1],
-        "heading": lambda _: random.choice(headings)[0],
-        "pmid": lambda pmid: _VERSION_ONE % pmid,
-    }
-    content = [b"<PubmedArticleSet>"]
-    for pmid in pmids:
-        pieces, slots = records[pmid % len(records)]
-        for piece, slot in zip(pieces, slots, strict=False):
-            content += piece, fill[slot](pmid)
-        content += pieces[-1], b"\n"
     folder.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(igzip.compress(b"".join([*content, b"</PubmedArticleSet>"]), mtime=0))
-    return path
+    unfinished, citations = folder / f".{number}.unfinished", citations or max(pmids)
+    with unfinished.open("wb") as raw, igzip.IGzipFile("", "wb", fileobj=raw, mtime=0) as file:
+        file.write(b"<PubmedArticleSet>\n")
+        for first in range(0, len(pmids), RECORDS_AT_ONCE):
+            copies = Copies(np.array(pmids[first : first + RECORDS_AT_ONCE]), number)
+            copies.identify()
+            copies.date(citations)
+            copies.rename_authors()
+            copies.cite_earlier()
+            copies.swap_headings()
+            copies.swap_concepts()
+            copies.coin_words()
+            file.write(copies.xml())
+        file.write(b"</PubmedArticleSet>\n")
+    return unfinished.rename(path)
+
+
+def spans(citations: int, file_records: int = FILE_RECORDS) -> list[range]:
+    """The PMIDs of each file."""
+    return [range(first, min(first + file_records, citations + 1)) for first in range(1, citations + 1, file_records)]
 
 
 def build(folder: Path, citations: int, file_records: int = FILE_RECORDS) -> list[Path]:
-    folder = folder / f"{citations}-by-{file_records}"
-    spans = [range(first, min(first + file_records, citations + 1)) for first in range(1, citations + 1, file_records)]
+    write = partial(write_file, folder / f"{citations}-by-{file_records}", citations=citations)
+    files = spans(citations, file_records)
+    templates()  # here, so that the workers do not each cut them
     with ProcessPoolExecutor() as pool:
-        return list(pool.map(partial(write_file, folder), range(1, len(spans) + 1), spans))
+        return list(pool.map(write, range(1, len(files) + 1), files))
 
 
 if __name__ == "__main__":
