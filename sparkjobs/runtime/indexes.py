@@ -69,6 +69,11 @@ def with_marks(topic: Topic, more: Iterable[Marks]) -> Topic:
     return replace(topic, chosen=chosen, citations=sum(int.from_bytes(each).bit_count() for each in chosen.values()))
 
 
+def topic_of_marks(like: Topic, marks: Iterable[Marks]) -> Topic:
+    """The topic of just these citations, described as another is."""
+    return with_marks(replace(like, chosen={}), marks)
+
+
 def _ask_together(ask: Callable[[Covered], Answer], pieces: list[Covered]) -> list[Answer | Exception]:
     def attempt(piece: Covered) -> Answer | Exception:
         try:

@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil
 
 import numpy as np
+import pyarrow as pa
 
 from sparkjobs.spark.distributed import distribute, in_waves
 from sparkjobs.spark.placement import estimate
@@ -15,13 +16,20 @@ from sparkjobs.store.manifest import Manifest, Member, Piece, Shard
 from sparkjobs.store.parts import read_part, write_part
 from sparkjobs.store.pieces import read_roster, write_postings
 from sparkjobs.store.workspace import Workspace
+from udfs.index.arguments import Packed
 from udfs.index.citations import citation_postings
 from udfs.index.findings import SOURCES, finding_postings
 from udfs.index.postings import Postings, blocks
+from udfs.indexing.relations import COMPARED_COLUMNS
+from udfs.indexing.tables import INDEXING_PREDICATIONS
 from udfs.medline.tables import CITATIONS
+from udfs.predications.tables import PREDICATIONS
+from udfs.schema import Table
+from udfs.studies.tables import STUDIES
 
 PIECE_RECORDS = 300_000
 """The task that makes a piece holds all its postings: a gigabyte, where every record has a long abstract."""
+FINDING_TABLES = (*(source.table for source in SOURCES.values()), INDEXING_PREDICATIONS)
 
 ShardPostings = Callable[[Shard], Iterator[Postings]]
 
@@ -31,7 +39,7 @@ def update(workspace: Workspace, stage: IndexStage) -> None:
     kept, groups = plan(*stage.coverage(store))
     postings: ShardPostings = partial(_of_citations, root)
     if stage is not CITATION_INDEX:
-        postings = partial(_of_findings, root, block_filters(store, [source.table for source in SOURCES.values()]))
+        postings = partial(_of_findings, root, block_filters(store, FINDING_TABLES))
     make = partial(_make_piece, root, stage, stage.recipe(store.state), postings)
     # Old pieces are dropped only at the end, so that questions asked meanwhile can still use them.
     gone = {piece.postings.path for piece in store.state.indexes.get(stage.name, [])}
@@ -80,7 +88,7 @@ def _make_piece(root: Location, stage: IndexStage, recipe: str, postings: ShardP
     gathered = ((first, some) for first, shard in zip(first_rows, shards, strict=False) for some in postings(shard))
     members = [Member(shard=shard.id, records=shard.records, source=stage.source(shard)) for shard in shards]
     piece = Piece(recipe=recipe, members=members, postings=write_postings(root, stage.name, blocks(gathered)))
-    return _with_roster(root, stage.name, Covered(piece, list(shards))) if stage is CITATION_INDEX else piece
+    return _with_roster(root, stage.name, Covered(piece, list(shards)))
 
 
 def _with_roster(root: Location, table: str, covered: Covered) -> Piece:
@@ -96,11 +104,16 @@ def _of_citations(root: Location, shard: Shard) -> Iterator[Postings]:
 
 
 def _of_findings(root: Location, blocking: Mapping[str, BlockFilter], shard: Shard) -> Iterator[Postings]:
+    def read(table: Table, columns: Sequence[str]) -> pa.Table:
+        block = blocking.get(table.name)
+        rows = read_part(root, shard.parts[table.name], list({*columns, *(block.columns if block else ())}), table)
+        return rows.filter(block.keep(rows)) if block else rows
+
     for kind, source in SOURCES.items():
-        block = blocking.get(source.table.name)
-        columns = list({"row", *source.columns, *(block.columns if block else ())})
-        rows = read_part(root, shard.parts[source.table.name], columns, source.table)
-        yield finding_postings(kind, rows.filter(block.keep(rows)) if block else rows)
+        yield finding_postings(kind, read(source.table, ["row", *source.columns]))
+    from_text, indexed = (read(table, ["row", *COMPARED_COLUMNS]) for table in (PREDICATIONS, INDEXING_PREDICATIONS))
+    years, studies = read(CITATIONS, ["year"])["year"], read(STUDIES, ["kind"])["kind"]
+    yield from Packed.of(from_text, indexed, years, studies).postings()
 
 
 def _publish(name: str, pieces: list[Piece], gone: set[str], state: Manifest) -> None:

@@ -211,10 +211,10 @@ VOCABULARY = WholeStage(
 CITATION_INDEX = IndexStage(name="index", version=1, command="index", tables=("index",), reads=("citations",))
 CONCEPT_INDEX = IndexStage(
     name="concept_index",
-    version=1,
+    version=2,
     command="annotate",
     tables=("concept_index",),
-    reads=("mentions", "predications", "variants", "blocked_terms"),
+    reads=("mentions", "predications", "indexing_predications", "variants", "studies", "blocked_terms"),
     needs_vocabulary=True,
 )
 STAGES: tuple[Stage, ...] = (

@@ -45,5 +45,6 @@ def swanson(job, tmp_path_factory):
         job("ingest", paths=write_pubmed(folder / f"{half}.xml", *records[half::2]), store=folder / "store")
     (folder / "lexicon.csv").write_text(LEXICON)
     job("vocabulary", paths=folder / "lexicon.csv", store=folder / "store")
+    job("annotate", store=folder / "store")
     job("graph", store=folder / "store")
     return folder / "store"

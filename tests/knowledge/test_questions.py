@@ -113,3 +113,16 @@ def test_a_pipeline_ends_with_a_page_that_leads_to_its_reports(job, swanson, tmp
     page = open_report(tmp_path / "index.html")
     page.click("text=my #1 result")
     assert page.inner_text("h1") == "gout"
+
+
+def test_the_index_and_a_scan_give_the_same_statements(job, swanson, tmp_path):
+    store = shutil.copytree(swanson, tmp_path / "store")
+    update = article(2, "Aspirin treats gout.", revised="2026-01-01"), article(40, "Fish oil treats gout.", year=1999)
+    job("ingest", paths=write_pubmed(tmp_path / "update.xml", *update), store=store)
+    found = []
+    for _ in "scanned", "indexed":
+        job("about", concept="fish oil", store=store, out=tmp_path / "out")
+        found.append(pd.read_csv(tmp_path / "out/statements.csv"))
+        job("annotate", store=store)
+    pd.testing.assert_frame_equal(*found)
+    assert found[0].set_index("object_id").pmids[["T:viscosity", "T:gout"]].tolist() == ["[1]", "[40]"]

@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import group_starts, to_numpy, whole
+from udfs.index.arguments import keys_of
 from udfs.schema import INT, LONG, TEXT, conform, with_columns
 
 FOR, AGAINST, TESTING = STANCES = ("for", "against", "testing")
@@ -20,7 +21,7 @@ QUOTATIONS = pa.schema(
         "source": TEXT,
     }
 )
-"""`key` is a concept's id or a `triple_key`. `one` and `other` are the words to mark."""
+"""`key` is a concept's id or one of the `keys_of` triples. `one` and `other` are the words to mark."""
 PREDICATION_COLUMNS = [
     *("pmid", "year", "subject_id", "predicate", "object_id", "negated", "hedged"),
     *("subject_text", "object_text", "sentence", "source"),
@@ -28,12 +29,8 @@ PREDICATION_COLUMNS = [
 MENTION_COLUMNS = ["concept_id", "text", "sentence_start", "sentence_end"]
 
 
-def triple_key(*parts: pa.Array | pa.ChunkedArray) -> pa.Array:
+def _joined(*parts: pa.Array | pa.ChunkedArray) -> pa.Array:
     return whole(pc.binary_join_element_wise(*(part.cast(TEXT) for part in parts), " "))
-
-
-def keys_of(predications: pa.Table) -> pa.Array:
-    return triple_key(predications["subject_id"], predications["predicate"], predications["object_id"])
 
 
 def stances_of(predications: pa.Table) -> pa.Array:
@@ -44,7 +41,7 @@ def quote_predications(predications: pa.Table) -> pa.Table:
     """As on the edges, a citation is only testing a triple if it neither asserts nor denies it."""
     words = {"one": predications["subject_text"], "other": predications["object_text"]}
     rows = with_columns(predications, key=keys_of(predications), stance=stances_of(predications), **words)
-    claim, is_testing = triple_key(rows["key"], rows["pmid"]), pc.equal(rows["stance"], TESTING)
+    claim, is_testing = _joined(rows["key"], rows["pmid"]), pc.equal(rows["stance"], TESTING)
     is_settled = pc.is_in(claim, claim.filter(whole(pc.invert(is_testing))))
     return conform(rows.filter(pc.invert(pc.and_(is_testing, is_settled))), QUOTATIONS)
 
@@ -77,7 +74,7 @@ def latest(quotations: pa.Table, most: int) -> pa.Table:
 def _latest(rows: pa.Table, most: int, *preferences: str) -> pa.Table:
     order = [("key", "ascending"), ("stance", "ascending"), ("year", "descending"), ("pmid", "descending")]
     rows = rows.sort_by([*order, *((name, "ascending") for name in preferences)])
-    group = to_numpy(triple_key(rows["key"], rows["stance"]).dictionary_encode().indices)
+    group = to_numpy(_joined(rows["key"], rows["stance"]).dictionary_encode().indices)
     first_of_citation = np.flatnonzero(group_starts(group, to_numpy(rows["pmid"])))
     group = group[first_of_citation]
     place_in_group = np.arange(len(group)) - np.searchsorted(group, group)

@@ -23,7 +23,9 @@ STATEMENTS = Table(
         Column("first_year", INT, "Year of the earliest that asserts it."),
         Column("last_year", INT, "Year of the latest."),
         Column("pmids", list_of(LONG), "Those that assert it, highest first: 10,000 at most."),
-        Column("studies", list_of(struct(kind=TEXT, citations=LONG)), "The kinds of study among `pmids`."),
+        Column("negated_pmids", list_of(LONG), "Likewise, those that deny it."),
+        Column("hedged_pmids", list_of(LONG), "Those that only test it."),
+        Column("studies", list_of(struct(kind=TEXT, citations=LONG)), "The kinds of study among those that assert it."),
         Column("generic", BOOL, "The other concept is too general to inform. These rows come last."),
     ),
 )

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from scipy.special import xlogy
 
 from udfs.arrays import to_numpy
-from udfs.knowledge.quotations import AGAINST, FOR, keys_of, stances_of
+from udfs.index.arguments import keys_of
+from udfs.knowledge.quotations import AGAINST, FOR, stances_of
 from udfs.schema import FLOAT, INT, LONG, TEXT, conform, with_columns
 from udfs.sums import aggregated
 

@@ -8,6 +8,7 @@ from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, finding
 from sparkjobs.runtime.context import Context
 from udfs.knowledge.quotations import AGAINST, FOR, TESTING
 from udfs.knowledge.tables import STATEMENTS
+from udfs.query.findings import BETWEEN_PARTS
 
 SHOWN_STATEMENTS, SHOWN_COMPANIONS = 600, 100
 SAVED_PMIDS, SHOWN_NAMES = 500, 8
@@ -39,7 +40,7 @@ class Known(NamedTuple):
     quotations: pa.Table
 
 
-def report(context: Context, known: Known) -> str:
+def report(context: Context, known: Known, records: int) -> str:
     name, terms, ids, citations, statements, shown, companions, quotations = known
     lists: dict[str, list[FindingEntry]] = defaultdict(list, {kind: [] for kind in KINDS})
     for row in shown.to_pylist():
@@ -53,11 +54,11 @@ def report(context: Context, known: Known) -> str:
         f"Of {len(statements):,} statements, the page has the {len(shown):,} best supported that are not generic."
         * (len(shown) < len(statements)),
     ]
-    return findings_report(context, "what is known", name, " ".join(lede), lists, quotations, GLOSSARY)
+    return findings_report(context, "what is known", name, " ".join(lede), lists, quotations, GLOSSARY, records)
 
 
 def _statement(row: dict[str, Any]) -> FindingEntry:
-    key = " ".join(row[name] for name in STATEMENTS.key)
+    key = BETWEEN_PARTS.join(row[name] for name in STATEMENTS.key)
     counts = {"for": row["citations"], "against": row["negated_citations"], "testing": row["hedged_citations"]}
     years = " to ".join(map(str, dict.fromkeys(filter(None, [row["first_year"], row["last_year"]]))))
     kinds = ", ".join(f"{each['kind'].replace('_', ' ')} {each['citations']:,}" for each in row["studies"])
@@ -67,8 +68,8 @@ def _statement(row: dict[str, Any]) -> FindingEntry:
         ", ".join(f"{count:,} {stance}" for stance, count in counts.items() if count),
         [
             EvidenceCount("For", row["citations"], key, FOR, row["pmids"][:SAVED_PMIDS]),
-            EvidenceCount("Against", row["negated_citations"], key, AGAINST),
-            EvidenceCount("Only testing", row["hedged_citations"], key, TESTING),
+            EvidenceCount("Against", row["negated_citations"], key, AGAINST, row["negated_pmids"][:SAVED_PMIDS]),
+            EvidenceCount("Only testing", row["hedged_citations"], key, TESTING, row["hedged_pmids"][:SAVED_PMIDS]),
         ],
         remark=f"Asserted in {years}. " * bool(years) + f"By kind of study: {kinds}." * bool(kinds),
     )

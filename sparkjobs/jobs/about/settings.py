@@ -1,10 +1,11 @@
 from pydantic import Field
 
+from sparkjobs.reports.findings.settings import QuotingSettings
 from sparkjobs.runtime.settings import TopicSettings
 from udfs.imports.sources import Source
 
 
-class Settings(TopicSettings):
+class Settings(TopicSettings, QuotingSettings):
     positional = ("concept",)
 
     concept: str

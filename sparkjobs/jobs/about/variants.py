@@ -1,6 +1,7 @@
 """A variant is no concept of the vocabulary. What is known of it is its rows of `variant_drug`, as predications."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_marks
-from sparkjobs.runtime.quoting import marked
+from sparkjobs.runtime.indexes import mask_of
 from sparkjobs.store.scan import Batch, Topic
 from udfs.errors import InputError
 from udfs.medline.tables import CITATIONS
@@ -34,7 +35,10 @@ def as_variant(typed: str, finder: ConceptFinder) -> AskedVariant | None:
 def variant_predications(context: Context, variant: AskedVariant, topic: Topic) -> tuple[Topic, pa.Table]:
     """The topic's citations that mention it, and its effects on drugs as rows of predications."""
     marks = find_marks(context, [variant.finding])[variant.finding]
-    mentioning = context.scan({}, topic).choose(topic.description, lambda batch: marked(marks, batch))
+    everywhere = context.scan({}, topic)
+    mentioning = replace(everywhere, tasks=[task for task in everywhere.tasks if task[0].id in marks]).choose(
+        topic.description, lambda batch: mask_of(marks, batch.shard.id, batch.shard.records)[batch.shard_rows]
+    )
     wanted = pc.scalar(False)
     for name, gene in map(parts_of, variant.finding.spellings):
         wanted |= (pc.field("variant") == name) & (pc.field("gene_id") == gene if gene else pc.scalar(True))

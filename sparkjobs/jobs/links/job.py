@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,7 +8,8 @@ from sparkjobs.jobs.links.report import report, shown_paths, step_keys
 from sparkjobs.jobs.links.settings import Settings
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.quoting import has_argument, names_of, narrowed, quote_triples
+from sparkjobs.runtime.findings import find_predications, topic_of_concepts
+from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
@@ -20,6 +20,7 @@ from udfs.arrays import to_numpy
 from udfs.errors import InputError
 from udfs.graph.tables import PREDICATION_EDGES
 from udfs.imports.sources import Source
+from udfs.index.arguments import WithArgument
 from udfs.interchange.flat import flat_csv
 from udfs.knowledge.companions import beside, relatives
 from udfs.knowledge.links import describe_paths, open_paths, rank_ends
@@ -59,19 +60,19 @@ def run(context: Context, settings: Settings) -> Result:
 
     with context.step("Reading the sentences"):
         shown = shown_paths(links, is_open=end is None)
-        bearing = narrowed(context, topic, {row["via_id"] for row in shown} or {start.id}, sources)
-        quotations = quote_triples(context, bearing, sources, {key for row in shown for key in step_keys(row)})
+        keys = {key for row in shown for key in step_keys(row)}
+        quotations = quote_triples(context, topic, sources, keys, settings.quoted_records)
     return Result(
         tables={LINKS: links},
         counts={"start": str(start), "ends": len(pc.unique(links["end_id"])), "paths": len(links)},
         files={"links.csv": flat_csv([links], LINKS)},
-        report=report(context, start.name, end.name if end else None, settings.until, links, shown, quotations),
+        report=report(context, start.name, end.name if end else None, settings, links, shown, quotations),
     )
 
 
 def direct_citations(context: Context, topic: Topic, sources: Sequence[Source], start: str) -> pa.Table:
     """For each concept, the citations that relate it to the start in any way, or have the two in one sentence."""
-    own, bearing = pa.array([start]), narrowed(context, topic, [start], sources)
+    own, bearing = pa.array([start]), topic_of_concepts(context, [start], topic)
 
     def in_sentences(batch: Batch) -> pa.Table:
         near = beside(batch[MENTIONS], own)
@@ -81,14 +82,9 @@ def direct_citations(context: Context, topic: Topic, sources: Sequence[Source], 
         other = pc.if_else(pc.equal(rows["subject_id"], start), rows["object_id"], rows["subject_id"])
         return pa.table([other, rows["pmid"]], schema=NEIGHBOURS)
 
-    columns = ["pmid", "subject_id", "object_id"]
-    related = evidence.predications(context, bearing, sources, columns, partial(has_argument, own)).map(
-        as_arguments, NEIGHBOURS
-    )
+    related = as_arguments(find_predications(context, topic, sources, WithArgument([start])))
     sharing = context.scan({MENTIONS: MENTION_COLUMNS}, bearing, light=True).map(in_sentences, NEIGHBOURS)
-    counts = (
-        pa.concat_tables([related.collect(), sharing.collect()]).group_by("id").aggregate([("pmid", "count_distinct")])
-    )
+    counts = pa.concat_tables([related, sharing.collect()]).group_by("id").aggregate([("pmid", "count_distinct")])
     return counts.rename_columns({"pmid_count_distinct": "citations"}).combine_chunks()
 
 

@@ -4,8 +4,10 @@ from typing import Any, TypeAlias
 
 import pyarrow as pa
 
+from sparkjobs.jobs.links.settings import Settings
 from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, findings_report, worded
 from sparkjobs.runtime.context import Context
+from udfs.query.findings import BETWEEN_PARTS
 
 Path: TypeAlias = dict[str, Any]
 
@@ -25,25 +27,26 @@ def shown_paths(links: pa.Table, is_open: bool) -> list[Path]:
 
 
 def step_keys(path: Path) -> list[str]:
-    return [" ".join(_triple(path, step, "id")) for step in STEPS]
+    return [BETWEEN_PARTS.join(_triple(path, step, "id")) for step in STEPS]
 
 
 def report(
     context: Context,
     start: str,
     end: str | None,
-    until: int | None,
+    settings: Settings,
     links: pa.Table,
     shown: list[Path],
     quotations: pa.Table,
 ) -> str:
+    until, records = settings.until, settings.quoted_records
     when = f" Only citations of {until} or earlier are used." if until else ""
     if end is None:
         totals = {row["values"]: row["counts"] for row in links["end_id"].value_counts().to_pylist()}
         ends = [_end(list(paths), totals[end_id]) for end_id, paths in groupby(shown, itemgetter("end_id"))]
         lede = f"No statement and no sentence of the store joins these to {start}, but paths through other concepts do."
         return findings_report(
-            context, "links", f"Leads from {start}", lede + when, {"Leads": ends}, quotations, GLOSSARY
+            context, "links", f"Leads from {start}", lede + when, {"Leads": ends}, quotations, GLOSSARY, records
         )
     direct = shown[0]["direct_citations"] if shown else None
     lede = f"{len(links):,} paths join the two." + (f" {direct:,} citations join them directly." if shown else "")
@@ -51,7 +54,7 @@ def report(
         "Running one way": [_path(path) for path in shown if path["direction"] != "none"],
         "A shared cause or effect": [_path(path) for path in shown if path["direction"] == "none"],
     }
-    return findings_report(context, "links", f"{start} and {end}", lede + when, lists, quotations, GLOSSARY)
+    return findings_report(context, "links", f"{start} and {end}", lede + when, lists, quotations, GLOSSARY, records)
 
 
 def _triple(path: Path, step: tuple[str, str, str], field: str) -> tuple[str, str, str]:

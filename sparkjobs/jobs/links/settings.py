@@ -1,10 +1,10 @@
 from pydantic import Field, PositiveInt
 
-from sparkjobs.runtime.settings import ResultSettings
+from sparkjobs.reports.findings.settings import QuotingSettings
 from udfs.vocabulary.tables import Group
 
 
-class Settings(ResultSettings):
+class Settings(QuotingSettings):
     positional = ("start", "end")
     question = True
 

@@ -22,6 +22,7 @@ from udfs.knowledge import trends
 from udfs.knowledge.tables import TRENDS
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
+from udfs.query.findings import BETWEEN_PARTS
 from udfs.schema import INT, LONG, TEXT, conform, with_columns
 
 YEARS = pa.schema({"year": INT, "citations": LONG})
@@ -53,16 +54,17 @@ def run(context: Context, settings: Settings) -> Result:
     with context.step("Reading the sentences"):
         quotations = pa.concat_tables(
             [
-                quote_concepts(context, topic, concepts["id"].to_pylist()),
-                quote_triples(context, topic, sources, statements["id"].to_pylist()),
+                quote_concepts(context, topic, concepts["id"].to_pylist(), settings.quoted_records),
+                quote_triples(context, topic, sources, statements["id"].to_pylist(), settings.quoted_records),
             ]
         )
     yearly = pa.concat_tables([concept_years, statement_years])
+    spaced = with_columns(table, id=pc.replace_substring(table["id"], BETWEEN_PARTS, " "))
     return Result(
-        tables={TRENDS: table},
+        tables={TRENDS: spaced},
         counts={"citations_before": sum(years.values()) - recent, "citations_after": recent, "trends": len(table)},
-        files={"trends.csv": flat_csv([table], TRENDS)},
-        report=report(context, topic, settings.since, years, table, yearly, quotations),
+        files={"trends.csv": flat_csv([spaced], TRENDS)},
+        report=report(context, topic, settings, years, table, yearly, quotations),
     )
 
 
@@ -92,13 +94,13 @@ def _judge(counts: Distributed, generic: pa.Array, settings: Settings) -> tuple[
 
 
 def _informative(periods: pa.Table, generic: pa.Array) -> pa.Table:
-    parts = pc.split_pattern(periods["id"], " ")
+    parts = pc.split_pattern(periods["id"], BETWEEN_PARTS)
     is_generic = pc.is_in(pc.list_flatten(parts), generic)
     return periods.filter(~np.isin(np.arange(len(periods)), to_numpy(pc.list_parent_indices(parts).filter(is_generic))))
 
 
 def _ranked(concepts: pa.Table, statements: pa.Table, described: pa.Table) -> pa.Table:
-    triples = [key.split(" ") for key in statements["id"].to_pylist()]
+    triples = [key.split(BETWEEN_PARTS) for key in statements["id"].to_pylist()]
     subjects, objects = (names_of(described, pa.array([t[end] for t in triples], TEXT)).to_pylist() for end in (0, -1))
     wordings = [
         worded(subject, triple[1], target) for subject, triple, target in zip(subjects, triples, objects, strict=True)

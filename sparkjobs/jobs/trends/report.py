@@ -3,10 +3,12 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
+from sparkjobs.jobs.trends.settings import Settings
 from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, findings_report
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.scan import Topic
 from udfs.knowledge.quotations import AGAINST
+from udfs.query.findings import BETWEEN_PARTS
 
 FEWEST_PLOTTED = 0.02  # of the busiest year's citations; a share of fewer is mostly noise
 GLOSSARY = {
@@ -19,12 +21,13 @@ GLOSSARY = {
 def report(
     context: Context,
     topic: Topic,
-    since: int,
+    settings: Settings,
     years: Mapping[int, int],
     trends: pa.Table,
     yearly: pa.Table,
     quotations: pa.Table,
 ) -> str:
+    since = settings.since
     counts: dict[str, Counter[int]] = defaultdict(Counter)
     for row in yearly.to_pylist():
         counts[row["id"]][row["year"]] = row["citations"]
@@ -42,7 +45,7 @@ def report(
         ]
         entry = FindingEntry(
             row["name"],
-            row["id"].split(" ")[::2],
+            row["id"].split(BETWEEN_PARTS)[::2],
             f"{row['before']:,}, then {row['after']:,}",
             evidence if row["trend"] == "disputed" else evidence[1:],
             f"{row['before']:,} citations before {since}, and {row['after']:,} from then on.{growth}",
@@ -52,4 +55,6 @@ def report(
     recent = sum(total for year, total in years.items() if year >= since)
     earlier = sum(years.values()) - recent
     lede = f"The topic is {topic.description}: {earlier:,} citations before {since}, and {recent:,} from then on."
-    return findings_report(context, "trends", f"Trends since {since}", lede, lists, quotations, GLOSSARY)
+    return findings_report(
+        context, "trends", f"Trends since {since}", lede, lists, quotations, GLOSSARY, settings.quoted_records
+    )

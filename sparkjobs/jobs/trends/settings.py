@@ -1,10 +1,11 @@
 from pydantic import Field
 
+from sparkjobs.reports.findings.settings import QuotingSettings
 from sparkjobs.runtime.settings import TopicSettings
 from udfs.imports.sources import NATIVE, Source
 
 
-class Settings(TopicSettings):
+class Settings(TopicSettings, QuotingSettings):
     since: int = Field(ge=1000, le=9999)
     """The first year of the recent period. All earlier years are the other."""
     top: int = Field(100, ge=1, le=200)

@@ -16,11 +16,12 @@ from sparkjobs.store.scan import rows_of_parts
 from udfs.arrays import Mask, to_numpy
 from udfs.errors import InputError
 from udfs.imports.sources import OWN_SOURCES
+from udfs.index.arguments import TRIPLE
 from udfs.interchange.flat import flat_csv
 from udfs.knowledge import quotations
 from udfs.knowledge.tables import NEWS
 from udfs.medline.tables import CHANGES
-from udfs.query.findings import Pattern, watched_patterns
+from udfs.query.findings import BETWEEN_PARTS, Pattern, watched_patterns
 from udfs.schema import TEXT, conform, with_columns
 
 MOST_CITATIONS = 1_000_000
@@ -66,13 +67,15 @@ def run(context: Context, settings: Settings) -> Result:
         tables={NEWS: news},
         counts={"changed_citations": changed.citations, **{kind: counts[kind] for kind in GLOSSARY}},
         files={"news.csv": flat_csv([news], NEWS)},
-        report=findings_report(context, "watch", "; ".join(settings.watched), lede, _lists(news), shown, GLOSSARY),
+        report=findings_report(
+            context, "watch", "; ".join(settings.watched), lede, _lists(news), shown, GLOSSARY, MOST_CITATIONS
+        ),
     )
 
 
 def _fits(patterns: list[Pattern], rows: pa.Table) -> Mask:
     def fits(pattern: Pattern) -> Mask:
-        parts = zip(("subject_id", "predicate", "object_id"), pattern, strict=True)
+        parts = zip(TRIPLE, pattern, strict=True)
         return np.all([to_numpy(pc.equal(rows[name], value)) for name, value in parts if value], axis=0)
 
     return np.any(list(map(fits, patterns)), axis=0)
@@ -98,7 +101,7 @@ def _with_news(quoted: pa.Table, change: pa.Array, retracted: np.ndarray) -> pa.
 
 
 def _named(quoted: pa.Table, described: pa.Table) -> pa.Table:
-    parts = pc.split_pattern(quoted["key"], " ")
+    parts = pc.split_pattern(quoted["key"], BETWEEN_PARTS)
     subject, predicate, target = (pc.list_element(parts, place) for place in range(3))
     triple = {"subject_id": subject, "predicate": predicate, "object_id": target}
     names = {"subject_name": names_of(described, subject), "object_name": names_of(described, target)}
@@ -114,7 +117,7 @@ def _lists(news: pa.Table) -> dict[str, list[FindingEntry]]:
 
 
 def _entry(row: dict[str, Any]) -> FindingEntry:
-    key, pmids = f"{row['subject_id']} {row['predicate']} {row['object_id']}", row["pmid_distinct"]
+    key, pmids = BETWEEN_PARTS.join(row[part] for part in TRIPLE), row["pmid_distinct"]
     return FindingEntry(
         worded(row["subject_name"], row["predicate"], row["object_name"]),
         [row["subject_id"], row["object_id"]],

@@ -2,11 +2,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from sparkjobs.reports.names import concept_names
 from sparkjobs.reports.page import render_report
 from sparkjobs.runtime.context import Context
+from sparkjobs.runtime.quoting import richest_shards
+from sparkjobs.runtime.topics import topic_of
+from udfs.medline.exports import EXPORT_COLUMNS
+from udfs.medline.tables import CITATIONS
 
 LONGEST_SENTENCE = 600
 ROOM_FOR_SENTENCES = 8_000_000
@@ -42,7 +47,9 @@ def findings_report(
     lists: Mapping[str, Sequence[FindingEntry]],
     quotations: pa.Table,
     glossary: Mapping[str, str],
+    records: int,
 ) -> str:
+    """A citation is saved in full if it lies in the `richest_shards` of so many records, and else as its PMID."""
     entries = [entry for listed in lists.values() for entry in listed]
     quoted = _by_key(quotations)
     data = {
@@ -52,7 +59,12 @@ def findings_report(
     }
     listed = (pmid for entry in entries for evidence in entry.evidence for pmid in evidence.pmids)
     pmids = dict.fromkeys([*(quote[0] for quotes in quoted.values() for quote in quotes), *listed])
-    return render_report(context, __package__, title, data, pmids=pmids, glossary=glossary, kind=kind, lede=lede)
+    saved, _ = richest_shards(context, topic_of(context, np.array(list(pmids), np.int64), retracted=True), records)
+    citations = context.scan({CITATIONS: EXPORT_COLUMNS}, saved, light=True).rows(CITATIONS).collect()
+    held = filter(set(citations["pmid"].to_pylist()).__contains__, pmids)
+    return render_report(
+        context, __package__, title, data, pmids=held, citations=citations, glossary=glossary, kind=kind, lede=lede
+    )
 
 
 def worded(subject: str, predicate: str, target: str) -> str:

@@ -23,7 +23,7 @@ function section(entry, { label, citations, key, stance, pmids }) {
   const quotes = DATA.quotations[`${key} ${stance}`] ?? [], held = pmids.length ? pmids : quotes.map(([pmid]) => pmid);
   return [
     el("h3", null, `${label}: ${plural(citations, "citation")}`),
-    quotes.length < citations && el("p", { class: "muted small" }, `The latest ${count(quotes.length)} are quoted, and ${count(held.length)} can be saved.`),
+    quotes.length < citations && el("p", { class: "muted small" }, `The page quotes ${count(quotes.length)} of them, and can save ${count(held.length)}.`),
     citationBar(`${entry.name} ${label}`, held),
     pagedList(quotes.toSorted((one, other) => isIndexed(one) - isIndexed(other)), quotation, { page: 5 })];
 }
