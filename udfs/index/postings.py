@@ -34,8 +34,8 @@ class Postings(NamedTuple):
         if isinstance(place, int):
             is_new = group_starts(key, postings)
             key, postings = key[is_new], postings[is_new]
-        counts = np.bincount(key, minlength=len(distinct.dictionary))
-        return cls(distinct.dictionary.filter(counts > 0), counts[counts > 0], postings)
+        firsts = np.flatnonzero(group_starts(key))
+        return cls(distinct.dictionary.take(key[firsts]), np.diff(firsts, append=len(key)), postings)
 
 
 def blocks(postings: Iterable[tuple[int, Postings]], size: int = BLOCK_POSTINGS) -> Iterator[pa.Table]:

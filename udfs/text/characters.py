@@ -43,8 +43,11 @@ def plain_letters(words: pa.Array) -> pa.Array:
     ['Sjogren', 'TGFbeta', 'TGFbeta', 'Weiss', 'DeltaF508']
     """
     wide = pc.invert(pc.string_is_ascii(words))
+    if not pc.any(wide).as_py():
+        return words
     unaccented = pc.replace_substring_regex(pc.utf8_normalize(words.filter(wide), "NFKD"), r"\pM", "")
-    unaccented = pc.replace_substring_regex(unaccented, _GERMAN_SHARP_S, r"\1\2ss\3")
+    if pc.any(pc.match_substring(unaccented, "ß")).as_py():  # the pattern is slow to compile
+        unaccented = pc.replace_substring_regex(unaccented, _GERMAN_SHARP_S, r"\1\2ss\3")
     spelled = pa.array([word.translate(_SPELLINGS) for word in unaccented.to_pylist()], pa.string())
     return pc.replace_with_mask(words, wide, spelled)
 

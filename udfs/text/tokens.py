@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, Mask, ranges, to_numpy, whole
+from udfs.arrays import Ints, Mask, matches, ranges, to_numpy, whole
 from udfs.text.characters import APOSTROPHES, HYPHENS
 from udfs.text.sentences import sentence_openers
 
@@ -45,7 +45,10 @@ class Tokens:
     @cached_property
     def is_word(self) -> Mask:
         """For each of `words`: is it letters or digits, and not a punctuation mark?"""
-        return to_numpy(pc.match_substring_regex(self.words, r"[\pL\pN]"))
+        is_word, wide = to_numpy(pc.ascii_is_alnum(self.words)), ~to_numpy(pc.string_is_ascii(self.words))
+        if wide.any():  # the pattern is slow to compile and to match
+            is_word[wide] = matches(self.words.filter(wide), r"[\pL\pN]")
+        return is_word
 
     @cached_property
     def byte_end(self) -> Ints:
