@@ -20,7 +20,7 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.settings import StoreSettings
 from sparkjobs.spark.session import Session
 from sparkjobs.stages import evidence
-from udfs.graph.triples import PREDICATION_COLUMNS, citation_edges, sum_edges
+from udfs.graph.triples import PREDICATION_COLUMNS, edges_of
 from udfs.knowledge import links
 from udfs.knowledge.companions import relatives
 from udfs.medline.tables import CITATIONS
@@ -44,7 +44,7 @@ class Split:
         self.candidates = set(known.id[known.group.isin(["chemical", "disorder", "gene"])]) - self.generic
         earlier, later = rows[rows.year <= year], rows[(rows.year > year) & ~rows.negated & ~rows.hedged]
         self.related, self.come_true = _neighbours(earlier), _neighbours(later[later.predicate.isin(PREDICATES)])
-        edges = sum_edges(citation_edges(pa.Table.from_pandas(earlier)), samples=0).to_pandas()
+        edges = edges_of(pa.Table.from_pandas(earlier), samples=0).to_pandas()
         edges = edges[edges.predicate.isin(PREDICATES) & (edges.citations > edges.negated_citations)]
         edges = edges[edges.src != edges.dst]
         back = edges.assign(src=edges.dst, dst=edges.src, step="<" + edges.predicate)

@@ -21,6 +21,8 @@ class Timing(NamedTuple):
     seconds: float
     peak_bytes: Counter[str]
     """Of the largest process of each kind."""
+    cpu_seconds: float | None = None
+    """Of all its processes, as last sampled."""
 
 
 class CommandLine:
@@ -29,19 +31,24 @@ class CommandLine:
 
     def __call__(self, job: str, **settings: Any) -> Timing:
         command = [sys.executable, "-m", "citemill", job]
-        command += [str(settings.pop(name)) for name in job_module(job, "settings").Settings.positional]
-        command += [f"--{name}={value}" for name, value in settings.items()]
+        positional = job_module(job, "settings").Settings.positional
+        command += [str(settings.pop(name)) for name in positional if name in settings]
+        command += [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
         peaks: Counter[str] = Counter()
+        cpu: dict[int, float] = {}
         began = time.perf_counter()
         with self.log.open("a") as log, subprocess.Popen(command, stdout=log, stderr=log) as process:
             while process.poll() is None:
                 with suppress(psutil.Error):
-                    peaks |= _resident(psutil.Process(process.pid))
+                    driver = psutil.Process(process.pid)
+                    children = driver.children(recursive=True)
+                    peaks |= _resident(driver, children)
+                    cpu |= {each.pid: sum(each.cpu_times()[:2]) for each in (driver, *children)}
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(SAMPLE_SECONDS)
         if process.returncode:
             sys.exit(f"{job} failed: see {self.log}")
-        return Timing(time.perf_counter() - began, peaks)
+        return Timing(time.perf_counter() - began, peaks, sum(cpu.values()))
 
 
 class Api:
@@ -57,9 +64,9 @@ class Api:
         return Timing(time.perf_counter() - began, Counter())
 
 
-def _resident(driver: psutil.Process) -> Counter[str]:
+def _resident(driver: psutil.Process, children: list[psutil.Process]) -> Counter[str]:
     sizes = Counter(driver=driver.memory_info().rss)
-    for child in driver.children(recursive=True):
+    for child in children:
         # A process that the JVM has just forked shares its memory, under a thread's name.
         if kind := {"java": "jvm", "pyth": "worker"}.get(child.name()[:4]):
             sizes |= Counter({kind: child.memory_info().rss})

@@ -104,6 +104,16 @@ def group_ends(*keys: np.ndarray) -> Mask:
     return np.roll(group_starts(*keys), -1)
 
 
+def split_by(items: np.ndarray, bucket: Ints, buckets: int) -> list[np.ndarray]:
+    """The items of each bucket, in their order.
+
+    >>> [some.tolist() for some in split_by(np.array([7, 8, 9]), bucket=np.array([2, 0, 2]), buckets=3)]
+    [[8], [], [7, 9]]
+    """
+    order = np.argsort(bucket.astype(np.min_scalar_type(buckets)), kind="stable")  # a radix sort, for small types
+    return np.split(items.take(order), np.cumsum(np.bincount(bucket, minlength=buckets))[:-1])
+
+
 def slices(content: bytes, start: Ints, end: Ints) -> pa.Array:
     """The bytes of some ranges, which are in order and do not overlap.
 
@@ -144,6 +154,18 @@ def index_in(keys: np.ndarray, known: np.ndarray) -> Ints:
     [1, -1, 0]
     """
     return to_numpy(pc.index_in(pa.array(keys), pa.array(known)).fill_null(NOWHERE))
+
+
+def places_among(column: pa.Array | pa.ChunkedArray, values: pa.Array) -> Ints:
+    """As `index_in`, for strings. If they are dictionary-encoded, each distinct one is looked up once.
+
+    >>> places_among(pa.array(["b", "c", "b"]).dictionary_encode(), pa.array(["a", "b"])).tolist()
+    [1, -1, 1]
+    """
+    strings = whole(column)
+    if pa.types.is_dictionary(strings.type):
+        return places_among(strings.dictionary, values)[to_numpy(strings.indices)]
+    return to_numpy(pc.index_in(strings, values).fill_null(NOWHERE))
 
 
 def is_in_sorted(keys: Ints, known: Ints) -> Mask:

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from udfs.schema import conform
+from udfs.schema import conform, with_columns
 
 UNMERGED_ROWS = 1_000_000
 
@@ -14,6 +15,10 @@ def aggregated(rows: pa.Table, how: Mapping[str, str]) -> pa.Table:
     key = [name for name in rows.column_names if name not in how]
     groups = rows.group_by(key, use_threads=False).aggregate(list(how.items()))
     return conform(groups.rename_columns({f"{name}_{how[name]}": name for name in how}), rows.schema)
+
+
+def negated(rows: pa.Table, columns: Iterable[str]) -> pa.Table:
+    return with_columns(rows, **{name: pc.negate(rows[name]) for name in columns})
 
 
 def fold(chunks: Iterable[pa.Table], merge: Callable[[pa.Table], pa.Table], schema: pa.Schema) -> pa.Table:

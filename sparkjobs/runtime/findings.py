@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.runtime.indexes import Marks, ask_index, marks_of, mask_of, with_marks
+from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.stages import evidence
 from sparkjobs.stages.registry import CONCEPT_INDEX, Covered
+from sparkjobs.store.bitmaps import Marks, to_bitmap, to_mask
 from sparkjobs.store.pieces import open_postings, read_roster
 from sparkjobs.store.scan import Batch, Topic
 from sparkjobs.store.workspace import Workspace
@@ -110,7 +111,7 @@ def _annotated(workspace: Workspace, findings: list[Finding]) -> dict[Finding, M
     def from_scan(batch: Batch) -> list[Marks]:
         found = (rows_with(each, batch[SOURCES[each.kind].table]) for each in findings)
         masks = (_marked(batch.shard_rows[rows], batch.shard.records) for rows in found)
-        return [{batch.shard.id: np.packbits(mask).tobytes()} if mask.any() else {} for mask in masks]
+        return [{batch.shard.id: to_bitmap(mask)} if mask.any() else {} for mask in masks]
 
     reads = {source.table: source.columns for source in sources}
     scan = workspace.scan(reads, workspace.whole_store(retracted=True), light=True)
@@ -140,7 +141,9 @@ def _in_topic(covered: Covered, roster: pa.Table, topic: Topic) -> Mask:
     inside = to_numpy(roster["current"]) & (topic.retracted | ~to_numpy(roster["retracted"]))
     if topic.chosen is None:
         return inside
-    return inside & np.concatenate([mask_of(topic.chosen, each.shard, each.records) for each in covered.piece.members])
+    return inside & np.concatenate(
+        [to_mask(topic.chosen.get(each.shard), each.records) for each in covered.piece.members]
+    )
 
 
 def _marked(rows: Ints, count: int) -> Mask:

@@ -11,10 +11,10 @@ import pyarrow as pa
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_marks
-from sparkjobs.runtime.indexes import Marks, ask_index, marks_of, mask_of, with_marks
+from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.searches import QueryAccount, SearchLine
-from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.registry import CITATION_INDEX, Covered
+from sparkjobs.store.bitmaps import Marks, to_mask
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Shard
 from sparkjobs.store.parts import may_hold, read_part
@@ -56,7 +56,7 @@ def query_topic(context: Context, query: str | Query, retracted: bool = False) -
     # The query reads its own columns, and so no text of a shard that its dates or headings rule out.
     scan = context.scan({CITATIONS: []}, context.whole_store(retracted), light=True)
     with context.step("Searching the store"):
-        indexed, rest = ask_index(context, CITATION_INDEX, scan, search.in_piece, search.seconds)
+        indexed, rest = ask_index(context, CITATION_INDEX, scan, search.in_piece, search.files)
         description = textwrap.shorten(compiled.text, DESCRIPTION_LENGTH, placeholder=" ...")
         topic, counts = rest.choose_and_gather(description, search.in_shard)
     topic = with_marks(topic, (marks for marks, _ in indexed))
@@ -84,7 +84,7 @@ class _Search:
         def read(names: list[str]) -> pa.Table:
             return with_columns(self._read(shard, names), retracted=flagged)
 
-        having = {finding: mask_of(marks, shard.id, shard.records) for finding, marks in self.having.items()}
+        having = {finding: to_mask(marks.get(shard.id), shard.records) for finding, marks in self.having.items()}
         by_line = np.array(self.query.matches(read, shard.records, having))[:, batch.shard_rows]
         return by_line[-1], by_line.sum(axis=1)
 
@@ -92,7 +92,7 @@ class _Search:
         piece, roster = covered.piece, read_roster(self.root, *covered)
         eligible = to_numpy(roster["current"]) & (self.retracted | ~to_numpy(roster["retracted"]))
         having = {
-            finding: np.concatenate([mask_of(marks, member.shard, member.records) for member in piece.members])
+            finding: np.concatenate([to_mask(marks.get(member.shard), member.records) for member in piece.members])
             for finding, marks in self.having.items()
         }
         records = self.query.citations(roster.select, len(roster), having)
@@ -100,10 +100,10 @@ class _Search:
             by_line = PieceSearch(self.query, lookup, records, partial(self._scan, covered)).matches(eligible)
         return marks_of(covered, by_line[-1]), np.array(list(map(np.count_nonzero, by_line)))
 
-    def seconds(self, covered: Covered) -> float:
-        """The estimated time. Looking up one term in one piece takes about a tenth as long as opening a file."""
+    def files(self, covered: Covered) -> int:
+        """The cost, as files to open. Looking up one term takes about a tenth as long as opening a file."""
         scanned = len(covered.standing) if any(map(needs_scan, self.query.terms)) else 0
-        return estimate(files=2 + len(self.query.terms) // 10 + covered.unknown_ledgers + scanned)
+        return 2 + len(self.query.terms) // 10 + covered.unknown_ledgers + scanned
 
     def _scan(self, covered: Covered, condition: Condition, in_doubt: Mask) -> Mask:
         found = np.zeros(len(in_doubt), bool)

@@ -18,6 +18,7 @@ from sparkjobs.runtime.indexes import topic_of_marks
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.spark.placement import estimate
 from sparkjobs.stages import evidence
+from sparkjobs.store.bitmaps import to_bitmap
 from sparkjobs.store.scan import Batch, Topic
 from udfs.arrays import to_numpy
 from udfs.graph.vertices import look_up
@@ -87,7 +88,7 @@ def _worth_reading(context: Context, topic: Topic, wanted: Stances, records: int
 
     def in_shards(numbers: Collection[int]) -> Topic:
         masks = {shards[n].id: np.bincount(row[shard == n], minlength=shards[n].records) > 0 for n in numbers}
-        return topic_of_marks(topic, [{id: np.packbits(mask).tobytes() for id, mask in masks.items()}])
+        return topic_of_marks(topic, [{id: to_bitmap(mask) for id, mask in masks.items()}])
 
     richest = richest_shards(context, in_shards(np.unique(shard).tolist()), records)[0].chosen or {}
     first = [number for number, each in enumerate(shards) if each.id in richest]

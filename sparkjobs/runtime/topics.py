@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.indexes import Marks, ask_index, marks_of, with_marks
+from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.lists import read_pmids
 from sparkjobs.runtime.settings import TopicSettings
 from sparkjobs.stages.registry import CITATION_INDEX, Covered
+from sparkjobs.store.bitmaps import Marks
 from sparkjobs.store.location import Location
 from sparkjobs.store.pieces import read_roster
 from sparkjobs.store.scan import Batch, Topic

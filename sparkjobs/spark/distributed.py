@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 import pyarrow as pa
 
-from sparkjobs.spark.placement import SMALL, estimate, fits_on_driver, runs_in_place
+from sparkjobs.spark.placement import SMALL, fits_on_driver, opening, runs_in_place
 from sparkjobs.spark.session import Session
+from sparkjobs.spark.threads import read_ahead
 from sparkjobs.spark.transport import PACKED, map_in_arrow, pack, unpack
 from udfs.errors import InputError
 from udfs.schema import conform
@@ -56,6 +57,8 @@ class Distributed(Generic[Chunk]):
     """The tasks are data on the driver, too much to send to the executors."""
     native: "Callable[[], DataFrame | None] | None" = None
     """Gives the same rows as a frame that Spark reads by itself, if it can."""
+    read: Callable[[Any], Any] | None = None
+    """What each task goes through before `compute`. On the driver, threads run it."""
 
     def map(self, function: Callable[[Chunk], Other], schema: pa.Schema = NO_SCHEMA) -> "Distributed[Other]":
         return self.map_partitions(partial(map, function), schema)
@@ -79,7 +82,7 @@ class Distributed(Generic[Chunk]):
         if not isinstance(self.source, Sequence):
             return self
         # Opening files is work that no sum shortens, so it stays spread over the cores.
-        seconds = max(self.seconds / SMALL, estimate(files=len(self.source)))
+        seconds = max(self.seconds / SMALL, opening(self.session, len(self.source)))
         return replace(self, partitions=_partitions(self.session, len(self.source), seconds))
 
     def gather(self) -> list[Chunk]:
@@ -96,7 +99,8 @@ class Distributed(Generic[Chunk]):
         if not isinstance(tasks := self.source, Sequence):
             return (unpack(row.value) for row in self._packed().toLocalIterator())
         cuts = [len(tasks) * number // self.partitions for number in range(self.partitions + 1)]
-        return (chunk for start, end in pairwise(cuts) for chunk in self.compute(tasks[start:end]))
+        read = partial(read_ahead, self.read) if self.read else iter
+        return (chunk for start, end in pairwise(cuts) for chunk in self.compute(read(tasks[start:end])))
 
     @contextmanager
     def cached(self, seconds: float) -> Iterator["Distributed[Chunk]"]:
@@ -106,7 +110,7 @@ class Distributed(Generic[Chunk]):
             return
         frame = self._packed().persist()
         try:
-            yield replace(self, source=frame, compute=_unpack_all, in_memory=False, native=None)
+            yield replace(self, source=frame, compute=_unpack_all, in_memory=False, native=None, read=None)
         finally:
             frame.unpersist()
 
@@ -131,7 +135,7 @@ class Distributed(Generic[Chunk]):
             return map_in_arrow(self.source, self.compute, self.schema)
         # Each task is pickled alone, so that a worker unpickles only its own.
         tasks = [pickle.dumps(task) for task in (self.gather() if self.in_memory else self.source)]
-        compute = iter if self.in_memory else self.compute
+        compute = iter if self.in_memory else self._read_and_compute
 
         def run(batches: Iterable[pa.RecordBatch]) -> Iterable[pa.Table]:
             return compute(pickle.loads(tasks[number]) for batch in batches for number in batch[0].to_pylist())
@@ -181,6 +185,11 @@ class Distributed(Generic[Chunk]):
         return self.map_partitions(partial(_file_sized, schema=self.schema), self.schema)
 
     @property
+    def _read_and_compute(self) -> Callable[[Iterable[Any]], Iterable[Chunk]]:
+        read, compute = self.read, self.compute
+        return (lambda tasks: compute(map(read, tasks))) if read else compute
+
+    @property
     def _runs_in_place(self) -> bool:
         if not isinstance(self.source, Sequence):
             return False
@@ -222,6 +231,13 @@ def distribute(
     return Distributed(session, tasks, partial(map, function), seconds, partitions, schema)
 
 
+def distribute_reads(
+    session: Session, tasks: Sequence[Task], read: Callable[[Task], Chunk], seconds: float
+) -> Distributed[Chunk]:
+    """As `distribute`, for a function that mostly reads and that several threads may run at once."""
+    return Distributed(session, tasks, iter, seconds, _partitions(session, len(tasks), seconds), read=read)
+
+
 def in_memory(session: Session, chunks: Sequence[Chunk], schema: pa.Schema = NO_SCHEMA) -> Distributed[Chunk]:
     return Distributed(session, chunks, iter, 0, 1, schema, in_memory=True)
 
@@ -237,7 +253,7 @@ def chained(first: Distributed[Chunk], second: Distributed[Chunk]) -> Distribute
     """The chunks of both, which must come straight from `distribute` or `map`."""
     assert isinstance(first.source, Sequence)
     assert isinstance(second.source, Sequence)
-    computes = first.compute, second.compute
+    computes = first._read_and_compute, second._read_and_compute
     tasks = [(which, task) for which, source in enumerate([first.source, second.source]) for task in source]
 
     def compute(some: Iterable[tuple[int, Any]]) -> Iterator[Chunk]:
@@ -246,9 +262,8 @@ def chained(first: Distributed[Chunk], second: Distributed[Chunk]) -> Distribute
     def native() -> "DataFrame":
         return first.frame().unionByName(second.frame())
 
-    return replace(first, source=tasks, compute=compute, native=native if first.native else None).costing(
-        second.seconds
-    )
+    both = replace(first, source=tasks, compute=compute, native=native if first.native else None, read=None)
+    return both.costing(second.seconds)
 
 
 def in_waves(tasks: Sequence[Task]) -> Iterator[Sequence[Task]]:

@@ -17,6 +17,7 @@ from pyspark.errors import PySparkException, PySparkRuntimeError
 from pyspark.sql import SparkSession
 
 from sparkjobs.spark.graphframes import jar_coordinates, jar_settings
+from sparkjobs.spark.threads import usable_cores
 from udfs.errors import InputError
 
 MIN_JAVA = 17
@@ -59,9 +60,8 @@ def find_java() -> str:
 
 def _defaults(graphframes: bool) -> dict[str, str]:
     gigabytes = psutil.virtual_memory().total // GIGABYTE
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     # Half of the memory is the JVM's at most; the rest is for a Python worker on each core.
-    cores = max(1, min(usable, gigabytes // 2 // WORKER_GIGABYTES))
+    cores = max(1, min(usable_cores(), gigabytes // 2 // WORKER_GIGABYTES))
     # Without a graph the JVM does little but hand out tasks, and its optimising compiler only takes the workers' cores.
     compiler = "" if graphframes else "-XX:TieredStopAtLevel=1"
     return {

@@ -22,6 +22,11 @@ def estimate(*, parsed: float = 0, read: float = 0, rows: float = 0, files: int 
     return parsed / 15_000 + read / 150_000 + rows / 500_000 + files / 64 + size / (32 << 20)
 
 
+def opening(session: Session, files: int) -> float:
+    """The estimate for files that the driver's threads can read. They are no reason to start Spark on its cores."""
+    return estimate(files=files) if session.is_ready else 0
+
+
 def fits_on_driver(session: Session, seconds: float) -> bool:
     return seconds <= SMALL and not session.force_spark
 

@@ -30,6 +30,8 @@ from udfs.studies.tables import STUDIES
 PIECE_RECORDS = 300_000
 """The task that makes a piece holds all its postings: a gigabyte, where every record has a long abstract."""
 FINDING_TABLES = (*(source.table for source in SOURCES.values()), INDEXING_PREDICATIONS)
+SPLIT_RECORDS = 100_000
+"""More make two pieces at least, so that a second core can help."""
 
 ShardPostings = Callable[[Shard], Iterator[Postings]]
 
@@ -75,7 +77,8 @@ def plan(covered: Sequence[Covered], uncovered: Sequence[Shard]) -> tuple[list[C
         return kept, []
     pool.sort(key=lambda shard: shard.first_pmid)
     ends = np.cumsum([shard.records for shard in pool])
-    group = (ends - 1) * ceil(ends[-1] / PIECE_RECORDS) // ends[-1]
+    pieces = max(ceil(ends[-1] / PIECE_RECORDS), 2 if ends[-1] > SPLIT_RECORDS else 1)
+    group = (ends - 1) * pieces // ends[-1]
     return kept, [[pool[number] for number in np.flatnonzero(group == one)] for one in np.unique(group)]
 
 

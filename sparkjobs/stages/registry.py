@@ -34,11 +34,16 @@ class Stage:
     package_data: tuple[str, ...] = ()
     """The subjects in `udfs` whose rules, lists and weights it uses, or single files of theirs."""
     needs_vocabulary: bool = False
+    keeps: tuple[str, ...] = ()
+    """Datasets that it writes with its tables, and that only stages read."""
+    settings: tuple[str, ...] = ()
+    """If it shares its command with another stage: those of the command's settings that shape it."""
 
     def recipe(self, state: Manifest) -> str:
         sources = [identity(table, state) for table in self.reads + self.may_read]
         data = list(map(_checksum_of_data, self.package_data))
-        return digest(self.name, self.version, data, state.settings.get(self.name, {}), sources)
+        shared = {name: value for name, value in state.settings.get(self.command, {}).items() if name in self.settings}
+        return digest(self.name, self.version, data, state.settings.get(self.name, {}) | shared, sources)
 
     def stale_shards(self, store: Store) -> list[Shard]:
         """The shards that must be read to bring it up to date."""
@@ -75,7 +80,7 @@ class HeadingIdsStage(ShardStage):
 
 @dataclass(frozen=True, kw_only=True)
 class WholeStage(Stage):
-    """Its tables are datasets, which are built again whole."""
+    """Its tables are datasets, which are published together."""
 
     build: Callable[["Workspace"], Mapping[str, Dataset]]
     rests_on_citations: bool = True
@@ -90,8 +95,29 @@ class WholeStage(Stage):
     def is_current(self, store: Store) -> bool:
         if not (self.rests_on_citations or store.has_vocabulary):
             return True  # there is nothing to build it from
-        recipe, datasets = self.recipe(store.state), [store.state.dataset(table) for table in self.tables]
+        return self._are_whole(store, self.recipe(store.state))
+
+    def _are_whole(self, store: Store, recipe: str) -> bool:
+        datasets = map(store.state.dataset, self.tables + self.keeps)
         return all(dataset.recipe == recipe and all(map(store.is_whole, dataset.parts)) for dataset in datasets)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumStage(WholeStage):
+    """Its tables are sums over the citations. The first dataset that it keeps, its basis, says which they hold."""
+
+    @property
+    def basis(self) -> str:
+        return self.keeps[0]
+
+    def method(self, state: Manifest) -> str:
+        """Its recipe, but for the run."""
+        return Stage.recipe(self, state)
+
+    def can_be_updated(self, store: Store) -> bool:
+        basis = store.state.dataset(self.basis)
+        is_alike = [part.recipe for part in basis.parts] == [self.method(store.state)]
+        return is_alike and self._are_whole(store, basis.recipe)
 
 
 class Covered(NamedTuple):
@@ -192,10 +218,16 @@ def _headings(store: Store) -> "Derivation":
     return headings.derivation(store)
 
 
-def _graph(workspace: "Workspace") -> Mapping[str, Dataset]:
-    from sparkjobs.stages.graph import build
+def _edges(workspace: "Workspace") -> Mapping[str, Dataset]:
+    from sparkjobs.stages.graph import edges
 
-    return build.build(workspace)
+    return edges.build(workspace)
+
+
+def _vertices(workspace: "Workspace") -> Mapping[str, Dataset]:
+    from sparkjobs.stages.graph import vertices
+
+    return vertices.build(workspace)
 
 
 VOCABULARY = WholeStage(
@@ -217,6 +249,26 @@ CONCEPT_INDEX = IndexStage(
     reads=("mentions", "predications", "indexing_predications", "variants", "studies", "blocked_terms"),
     needs_vocabulary=True,
 )
+FREQUENCIES = SumStage(
+    name="frequencies",
+    version=1,
+    command="features",
+    tables=("document_frequencies",),
+    keeps=("frequencies_basis",),
+    reads=("features",),
+    build=_frequencies,
+)
+EDGES = SumStage(
+    name="edges",
+    version=1,
+    command="graph",
+    tables=("cooccurrence_edges", "predication_edges"),
+    keeps=("edges_basis", "concept_tally"),
+    reads=("citations", "concepts"),
+    may_read=("mentions", "predications", "indexing_predications", "imported_predications", "blocked_terms"),
+    settings=("sources", "min_citations"),
+    build=_edges,
+)
 STAGES: tuple[Stage, ...] = (
     VOCABULARY,
     HeadingIdsStage(
@@ -237,14 +289,7 @@ STAGES: tuple[Stage, ...] = (
         package_data=("text/stop_words.txt",),
         derivation=_features,
     ),
-    WholeStage(
-        name="frequencies",
-        version=1,
-        command="features",
-        tables=("document_frequencies",),
-        reads=("features",),
-        build=_frequencies,
-    ),
+    FREQUENCIES,
     ShardStage(
         name="annotate",
         version=10,
@@ -283,18 +328,19 @@ STAGES: tuple[Stage, ...] = (
         derivation=_studies,
     ),
     CONCEPT_INDEX,
+    EDGES,
     WholeStage(
-        name="graph",
-        version=2,
+        name="vertices",
+        version=1,
         command="graph",
-        tables=("vertices", "cooccurrence_edges", "predication_edges"),
-        reads=("citations", "concepts"),
-        may_read=("mentions", "predications", "indexing_predications", "imported_predications", "blocked_terms"),
-        build=_graph,
+        tables=("vertices",),
+        reads=("cooccurrence_edges", "predication_edges"),
+        settings=("centrality", "centrality_days", "centrality_edges", "pagerank_iterations"),
+        build=_vertices,
     ),
 )
 """Each comes after those that it reads."""
-STAGE_OF = {table: stage for stage in STAGES for table in stage.tables}
+STAGE_OF = {table: stage for stage in STAGES for table in stage.tables + stage.keeps}
 
 
 def identity(table: str, state: Manifest) -> str:

@@ -61,6 +61,8 @@ class Dataset(BaseModel):
     checksum: str = ""
     """If other stages know it by its content: a digest of that."""
     parts: list[Part] = []
+    as_of: date | None = None
+    """If some of its columns have a schedule of their own: the day on which they were computed."""
 
     @property
     def rows(self) -> int:

@@ -21,8 +21,8 @@ PARTS = "parts"
 SELDOM_REPEATED = (LONG, FLOAT)  # PMIDs and scores
 ZSTD_LEVEL = 3  # a tenth smaller than the default; higher levels cost far more time than they save space
 DICTIONARY_BYTES = 16 << 20  # room for every distinct word of a shard, so that none is spelled out twice
-GROUP_ROWS = {"citations": 2_048}
-"""A topic reads only the row groups that hold its citations. This size costs the table 5 to 10% more space."""
+GROUP_ROWS = {"citations": 2_048, "predication_edges": 32_768}
+"""A topic reads only the row groups that hold its citations. That costs `citations` 5 to 10% more space."""
 
 
 def write_parquet(target: Location, rows: pa.Table, group_rows: int | None = None) -> int:

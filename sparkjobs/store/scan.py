@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute
+from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, distribute_reads
 from sparkjobs.spark.parquet import read_parquet
-from sparkjobs.spark.placement import estimate
+from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.session import Session
+from sparkjobs.store.bitmaps import count_marks, to_bitmap, to_mask
 from sparkjobs.store.blocking import BlockFilter
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part, Shard
@@ -41,6 +42,12 @@ class Topic:
     """Retracted citations are in it too."""
     chosen: Mapping[str, bytes] | None = None
     """For each shard with any, a bitmap of its rows. None stands for the whole store."""
+    former: bool = False
+    """The bitmaps alone decide, so it may hold records that are no longer current."""
+
+    @classmethod
+    def of(cls, description: str, chosen: Mapping[str, bytes], retracted: bool = False) -> "Topic":
+        return cls(description, count_marks(chosen), retracted, chosen)
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,9 @@ class Batch:
     def is_among(self, sorted_pmids: Ints) -> Mask:
         return np.isin(self.pmid, self.shard.in_range(sorted_pmids))
 
+    def is_marked(self, marks: Mapping[str, bytes]) -> Mask:
+        return to_mask(marks.get(self.shard.id), self.shard.records)[self.shard_rows]
+
 
 Task = tuple[Shard, bytes | None]
 
@@ -81,15 +91,15 @@ class BatchReader:
     block_filters: Mapping[str, BlockFilter] = field(default_factory=dict)
     elsewhere: Mapping[str, tuple[Location, Mapping[str, Part]]] = field(default_factory=dict)
     """For a table that another journal keeps: that journal's root, and its part for each shard's id."""
+    former: bool = False
 
     def __call__(self, task: Task) -> Batch:
         shard, chosen = task
         ledger = read_part(self.root, shard.ledger, ["pmid", "state", "retracted", "run"])
-        records = shard.parts["citations"].rows
-        pmid, state, retracted, run = (to_numpy(column)[:records] for column in ledger.columns)
-        kept = (state == State.CURRENT) & (self.retracted | ~retracted)
+        pmid, state, retracted, run = (to_numpy(column)[: shard.records] for column in ledger.columns)
+        kept = self.former | (state == State.CURRENT) & (self.retracted | ~retracted)
         if chosen is not None:
-            kept &= np.unpackbits(np.frombuffer(chosen, np.uint8), count=records).view(bool)
+            kept &= to_mask(chosen, shard.records)
         tables = {table.name: self._read(shard, table, columns, kept) for table, columns in self.reads.items()}
         if "retracted" in self.reads.get(CITATIONS, ()):  # a notice may have come since the part was written
             tables[CITATIONS.name] = with_columns(tables[CITATIONS.name], retracted=retracted[kept])
@@ -120,8 +130,7 @@ class Scan:
 
     def map(self, function: Callable[[Batch], Answer], schema: pa.Schema = NO_SCHEMA) -> Distributed[Answer]:
         """Answers that stay on the executors, and are computed when they are asked for."""
-        read = self.reader
-        return distribute(self.session, self.tasks, lambda task: function(read(task)), self._seconds, schema)
+        return distribute_reads(self.session, self.tasks, self.reader, self._seconds).map(function, schema)
 
     def gather(self, function: Callable[[Batch], Answer]) -> list[Answer]:
         """A small answer from each batch, on the driver, in the order of the shards."""
@@ -157,22 +166,21 @@ class Scan:
     ) -> tuple[Topic, list[Answer]]:
         """`choose` and `gather` in one pass."""
 
-        def mark(batch: Batch) -> tuple[str, bytes, int, Answer]:
+        def mark(batch: Batch) -> tuple[str, bytes | None, Answer]:
             kept, answer = examine(batch)
-            marks = np.zeros(batch.shard.parts["citations"].rows, dtype=bool)
-            marks[batch.shard_rows[kept]] = True
-            return batch.shard.id, np.packbits(marks).tobytes(), int(marks.sum()), answer
+            mask = np.zeros(batch.shard.records, dtype=bool)
+            mask[batch.shard_rows[kept]] = True
+            return batch.shard.id, to_bitmap(mask) if mask.any() else None, answer
 
         marked = self.gather(mark)
-        chosen = {shard: bitmap for shard, bitmap, count, _ in marked if count}
-        topic = Topic(description, sum(count for _, _, count, _ in marked), self.reader.retracted, chosen)
+        topic = Topic.of(description, {shard: bitmap for shard, bitmap, _ in marked if bitmap}, self.reader.retracted)
         return topic, [answer for *_, answer in marked]
 
     @property
     def _seconds(self) -> float:
         citations = sum(int.from_bytes(chosen).bit_count() if chosen else shard.current for shard, chosen in self.tasks)
         work = estimate(read=citations) if self.light else estimate(parsed=citations)
-        return estimate(files=len(self.tasks)) + (work if self.reader.reads else 0)
+        return opening(self.session, len(self.tasks)) + (work if self.reader.reads else 0)
 
 
 def over_parts(

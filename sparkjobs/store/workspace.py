@@ -63,7 +63,9 @@ class Workspace(ABC):
 
         self.refresh(*reads)
         topic = topic or self.whole_store()
-        reader = BatchReader(self.store.root, reads, topic.retracted, block_filters(self.store, reads))
+        reader = BatchReader(
+            self.store.root, reads, topic.retracted, block_filters(self.store, reads), former=topic.former
+        )
         return Scan(self.session, reader, tasks_for(self.store.state.shards, topic), light)
 
     def dataset(self, table: "Table", columns: Sequence[str] | None = None) -> "Distributed":

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from udfs.graph import cooccurrence
 from udfs.graph.centrality import number_components
 from udfs.graph.cooccurrence import Margins, dated_pairs, deal_pairs, merge_pairs, normalised_pmi
-from udfs.graph.occurrences import TALLY_SUMS, heading_occurrences, mention_occurrences, tally
+from udfs.graph.occurrences import TALLY_SUMS, heading_names, heading_occurrences, mention_occurrences, tally
 from udfs.graph.vertices import COUNTED, count_neighbours, describe_vertices, number_links
 from udfs.sums import aggregated
 
@@ -25,8 +25,12 @@ citations = st.tuples(
 )
 
 
+def mesh(batch):
+    lists = [[{"ui": ui, "name": f"name of {ui}"} for ui in headings] for _, headings, _ in batch]
+    return pa.chunked_array([lists], HEADINGS)
+
+
 def occurrences(batch):
-    mesh = [[{"ui": ui, "name": f"name of {ui}"} for ui in headings] for _, headings, _ in batch]
     mentions = [
         {"row": row, "sentence_start": 100 * number, "concept_id": concept}
         for row, (_, _, sentences) in enumerate(batch)
@@ -34,13 +38,14 @@ def occurrences(batch):
         for concept in sentence
     ]
     return [
-        heading_occurrences(pa.chunked_array([mesh], HEADINGS)),
+        heading_occurrences(mesh(batch)),
         mention_occurrences(pa.Table.from_pylist(mentions, MENTIONS)),
     ]
 
 
 def summed_tally(batches):
-    return aggregated(pa.concat_tables(tally(occurrences(batch)) for batch in batches), TALLY_SUMS)
+    tallies = [rows for batch in batches for rows in (tally(occurrences(batch)), heading_names(mesh(batch)))]
+    return aggregated(pa.concat_tables(tallies), TALLY_SUMS)
 
 
 def dealt(run, margins, buckets):
@@ -69,7 +74,8 @@ def brute_force(corpus):
             joint, dated = len(found) / total, [year for year in found if year]
             chance = math.prod(sum(concept in concepts for concepts in present) / total for concept in pair)
             strength = pytest.approx(1 if joint == 1 else math.log(joint / chance) / -math.log(joint), abs=1e-9)
-            edges.append((kind, *pair, len(found), min(dated, default=None), max(dated, default=None), strength))
+            span, cited_in = (min(dated, default=None), max(dated, default=None)), sorted(set(dated))
+            edges.append((kind, *pair, len(found), *span, strength, cited_in, list(map(dated.count, cited_in))))
     return sorted(edges)
 
 
@@ -80,13 +86,15 @@ def test_edges_equal_a_brute_force_count_however_they_are_batched(batches, bucke
 
 def test_the_threshold_applies_to_the_sum_over_batches():
     batches = [[(2001, ["D1", "D2", "D3"], [])], [(1999, ["D2", "D1"], [])]]
-    assert edges_of(batches, min_citations=2) == [("mesh", "MESH:D1", "MESH:D2", 2, 1999, 2001, 1.0)]
+    assert edges_of(batches, min_citations=2) == [
+        ("mesh", "MESH:D1", "MESH:D2", 2, 1999, 2001, 1.0, [1999, 2001], [1, 1])
+    ]
 
 
 def test_a_pair_is_whole_though_its_citations_are_summed_in_two_slices(monkeypatch):
     monkeypatch.setattr(cooccurrence, "_SLICE", 2)
     batch = [(year, ["D1", "D2"], []) for year in (2003, None, 2001, 2002, None)]
-    assert edges_of([batch]) == [("mesh", "MESH:D1", "MESH:D2", 5, 2001, 2003, 1.0)]
+    assert edges_of([batch]) == [("mesh", "MESH:D1", "MESH:D2", 5, 2001, 2003, 1.0, [2001, 2002, 2003], [1, 1, 1])]
 
 
 def test_a_merge_gives_its_edges_in_order_a_part_at_a_time(monkeypatch):

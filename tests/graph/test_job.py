@@ -39,6 +39,10 @@ def test_a_citation_counts_once_across_sentences_and_sources_and_a_retracted_one
         "first_year": 1990,
         "last_year": 2010,
         "sample_pmids": [99, 5, 1],
+        "years": [1980, 1990, 2010],
+        "citations_by_year": [0, 1, 1],
+        "negated_by_year": [1, 0, 0],
+        "hedged_by_year": [0, 0, 0],
     }
     vertices = rows(built[0], VERTICES)
     assert [vertices[concept,]["citations"] for concept in (ASPIRIN, NAPROXEN, GOUT)] == [4, 2, 1]

@@ -2,7 +2,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from udfs.graph.triples import citation_edges, sum_edges
+from udfs.graph.triples import add_triples, as_edges, cited_triples
 
 SAMPLES = 2
 SCHEMA = pa.schema(
@@ -24,7 +24,9 @@ def brute_force(rows):
         years = [year for _, year in asserting if year]
         highest = sorted((pmid for pmid, _ in asserting), reverse=True)[:SAMPLES]
         span = min(years, default=None), max(years, default=None)
-        yield *triple, len(asserting), len(denying), *span, highest, len(hedging)
+        cited_in = sorted({year for _, year in asserting | denying | hedging if year})
+        yearly = ([sum(year == one for _, year in some) for one in cited_in] for some in (asserting, denying, hedging))
+        yield *triple, len(asserting), len(denying), *span, highest, len(hedging), cited_in, *yearly
 
 
 @given(st.lists(citations, max_size=8), st.integers(1, 3))
@@ -33,6 +35,6 @@ def test_edges_equal_a_brute_force_count_however_the_citations_are_batched(corpu
     sums = []
     for number in range(batches):
         batch = [dict(zip(SCHEMA.names, row, strict=True)) for row in rows if row[0] % batches == number]
-        sums.append(sum_edges(citation_edges(pa.Table.from_pylist(batch, SCHEMA)), SAMPLES))
-    edges = sum_edges(pa.concat_tables(sums), SAMPLES)
+        sums.append(add_triples(cited_triples(pa.Table.from_pylist(batch, SCHEMA))))
+    edges = as_edges(add_triples(pa.concat_tables(sums)), SAMPLES)
     assert [tuple(edge.values()) for edge in edges.to_pylist()] == list(brute_force(rows))

@@ -6,26 +6,29 @@ citations is spread evenly. The sums of each bucket are then merged.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from udfs.arrays import Floats, Ints, group_starts, ranges, to_numpy
+from udfs.arrays import Floats, Ints, group_starts, parent_rows, places_among, ranges, split_by, to_numpy
+from udfs.changes import Summation
 from udfs.graph.occurrences import KINDS, Occurrences, distinct
 from udfs.graph.tables import COOCCURRENCE_EDGES
+from udfs.graph.years import NO_YEAR, by_year, dated, undated
+from udfs.keys import Keys
+from udfs.schema import conform, with_columns
 
 EDGES_IN_A_PART = 1_000_000
 STRENGTH_STEP = 2.0**-30  # as fine as nine decimals, and its trailing zero bits compress
+COUNTED_PAIRS = COOCCURRENCE_EDGES.select([*COOCCURRENCE_EDGES.key, "citations", "years", "citations_by_year"])
 
-_YEAR_BITS = 14  # a year has four digits
 _SLICE = 1 << 18
-_PAIR = np.dtype([("key", np.int64), ("citations", np.int32), ("first", np.int16), ("last", np.int16)])
+_PAIR_YEAR = np.dtype([("dated", np.int64), ("citations", np.int32)])
 PairSums = NDArray[np.void]
-"""An array of `_PAIR`: for each pair, its citations and their first and last year."""
-# A citation with no year has these, which any real year replaces.
-_NO_FIRST, _NO_LAST = np.iinfo(np.int16).max, 0
+"""An array of `_PAIR_YEAR`: a pair's number with a year in the bits below it, and its citations of that year."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Margins:
 
     @classmethod
     def of(cls, summed_tally: pa.Table) -> "Margins":
-        concepts = summed_tally.filter(pc.field("id").is_valid()).sort_by("id")
+        concepts = summed_tally.filter(pc.field("id").is_valid() & pc.field("name").is_null()).sort_by("id")
         overall = summed_tally.filter(pc.field("id").is_null())
         return cls(
             concepts["id"].combine_chunks(),
@@ -49,40 +52,57 @@ class Margins:
         )
 
     @property
-    def shape(self) -> tuple[int, int, int]:
-        """A pair's key is its flat index in an array of kinds by concepts by concepts."""
-        return len(KINDS), max(len(self.ids), 1), max(len(self.ids), 1)
+    def keys(self) -> Keys:
+        return Keys({"kind": pa.array(KINDS), "src": self.ids, "dst": self.ids})
 
 
 def dated_pairs(kinds: list[Occurrences], years: pa.ChunkedArray, margins: Margins) -> Ints:
-    """A number for each citation of each pair: the pair's key, with the citation's year in the bits below it."""
-    year, size = to_numpy(years.fill_null(_NO_LAST)), margins.shape[1]
-    dated = []
+    """For each citation of each pair, the pair's number with the citation's year."""
+    year, size = to_numpy(years.fill_null(NO_YEAR)), margins.keys.shape[1]
+    found = []
     for number, occurrences in enumerate(kinds):
         pair, row = _pairs_by_citation(occurrences, margins.ids, len(years))
-        dated.append(((number * size * size + pair) << _YEAR_BITS) | year[row])
-    return np.concatenate(dated)
+        found.append(dated(number * size * size + pair, year[row]))
+    return np.concatenate(found)
 
 
-def deal_pairs(dated: Iterable[Ints], margins: Margins, buckets: int) -> Iterator[tuple[int, PairSums]]:
-    """The sum of some batches' `dated_pairs`, as a sorted share for each bucket."""
-    pairs = _joined(_sum_dated(dated))
-    bucket = (np.add(*np.divmod(pairs["key"], margins.shape[2])) % buckets).astype(np.min_scalar_type(buckets))
-    by_bucket = pairs.take(np.argsort(bucket, kind="stable"))
-    return enumerate(np.split(by_bucket, np.cumsum(np.bincount(bucket, minlength=buckets))[:-1]))
+def sum_pairs(batches: Iterable[Ints]) -> PairSums:
+    """The sum of some batches' `dated_pairs`, in order. A year that two slices share is summed by the next merge."""
+    ordered = np.concatenate([np.empty(0, np.int64), *batches])
+    ordered.sort()
+    slices = (ordered[start : start + _SLICE] for start in range(0, len(ordered), _SLICE))  # to spare memory
+    return _joined(_sum_groups(some, np.ones(len(some), np.int32)) for some in slices)
+
+
+def deal_pairs(batches: Iterable[Ints], margins: Margins, buckets: int) -> Iterator[tuple[int, PairSums]]:
+    """`sum_pairs`, as a share for each bucket."""
+    pairs = sum_pairs(batches)
+    ends = np.divmod(undated(pairs["dated"])[0], margins.keys.shape[2])
+    return enumerate(split_by(pairs, np.add(*ends) % buckets, buckets))
 
 
 def merge_pairs(buckets: Iterable[list[PairSums]], margins: Margins, min_citations: int = 1) -> Iterator[pa.Table]:
     """The edges of some buckets, from all of their shares: in order, and a part's worth at a time."""
+    pairs = _in_order(map(_merged, buckets))  # a bucket at a time, to spare memory
+    cuts = np.flatnonzero(group_starts(undated(pairs["dated"])[0]))[::EDGES_IN_A_PART]
+    for some in np.split(pairs, cuts)[1:]:
+        edges = _edges(margins, some)
+        edges = edges.filter(pc.field("citations") >= min_citations) if min_citations > 1 else edges
+        yield conform(_with_strength(margins, edges), COOCCURRENCE_EDGES.schema)
 
-    def merged(shares: list[PairSums]) -> PairSums:
-        pairs = _by_key(shares)
-        pairs = _sum_groups(pairs["key"], pairs["citations"], pairs["first"], pairs["last"])
-        return pairs.compress(pairs["citations"] >= min_citations)
 
-    pairs = _by_key(map(merged, buckets))  # a bucket at a time, to spare memory
-    for start in range(0, len(pairs), EDGES_IN_A_PART):
-        yield _edges(pairs[start : start + EDGES_IN_A_PART], margins)
+def pair_change(added: Iterable[PairSums], removed: Iterable[PairSums], margins: Margins) -> pa.Table:
+    """Rows of COUNTED_PAIRS. A pair that a revision both removes and adds is not among them."""
+    taken = _joined(removed).copy()
+    taken["citations"] *= -1
+    return conform(_edges(margins, _merged([*added, taken])), COUNTED_PAIRS.schema)
+
+
+def pair_summation(margins: Margins) -> Summation:
+    """The margins must also have the concepts that no longer occur."""
+    return Summation(
+        COOCCURRENCE_EDGES, COUNTED_PAIRS.schema, partial(_add, margins), weigh=partial(_with_strength, margins)
+    )
 
 
 def normalised_pmi(together: Ints, first: Ints, second: Ints, total: Ints) -> Floats:
@@ -99,7 +119,7 @@ def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tu
     Here one citation has the sentences "a, b, c" and "b, a", and so the pairs ab, ac and bc, once each:
 
     >>> ids, unit, code = pa.array(["a", "b", "c"]), np.array([0, 0, 0, 1, 1]), np.array([0, 1, 2, 1, 0])
-    >>> pair, row = _pairs_by_citation(Occurrences(row=unit * 0, unit=unit, code=code, ids=ids, names=ids), ids, rows=1)
+    >>> pair, row = _pairs_by_citation(Occurrences(row=unit * 0, unit=unit, code=code, ids=ids), ids, rows=1)
     >>> [divmod(index, 3) for index in pair.tolist()], row.tolist()
     ([(0, 1), (0, 2), (1, 2)], [0, 0, 0])
     """
@@ -119,48 +139,55 @@ def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tu
     return keys >> row_bits, keys & ((1 << row_bits) - 1)
 
 
-def _sum_dated(dated: Iterable[Ints]) -> Iterator[PairSums]:
-    """In order of key, a slice at a time to spare memory. A pair that two slices share is summed by the merge."""
-    ordered = np.concatenate([np.empty(0, np.int64), *dated])
-    ordered.sort()
-    for start in range(0, len(ordered), _SLICE):
-        some = ordered[start : start + _SLICE]
-        year = (some & ((1 << _YEAR_BITS) - 1)).astype(np.int16)
-        first = np.where(year == _NO_LAST, _NO_FIRST, year)
-        yield _sum_groups(some >> _YEAR_BITS, np.ones(len(some), np.int32), first, year)
+def _add(margins: Margins, edges: pa.Table) -> pa.Table:
+    number, row = margins.keys.numbers(edges), parent_rows(edges["years"])
+    year, citations = (to_numpy(pc.list_flatten(edges[name])) for name in ("years", "citations_by_year"))
+    of_no_year = to_numpy(edges["citations"]) - np.bincount(row, citations, len(edges)).astype(np.int64)
+    some = np.flatnonzero(of_no_year)
+    pairs = [_pairs(dated(number[row], year), citations), _pairs(dated(number[some], NO_YEAR), of_no_year[some])]
+    return _edges(margins, _merged(pairs))
 
 
-def _joined(pieces: Iterable[PairSums]) -> PairSums:
-    return np.frombuffer(b"".join(piece.data for piece in pieces), _PAIR)  # NumPy would copy them field by field
-
-
-def _by_key(sorted_pieces: Iterable[PairSums]) -> PairSums:
-    pairs = _joined(sorted_pieces)
-    return pairs.take(np.argsort(pairs["key"], kind="stable"))  # this sort merges the pieces
-
-
-def _sum_groups(sorted_keys: Ints, citations: Ints, first: Ints, last: Ints) -> PairSums:
-    starts = np.flatnonzero(group_starts(sorted_keys))
-    pairs = np.empty(len(starts), _PAIR)
-    pairs["key"] = sorted_keys[starts]
-    pairs["citations"] = np.add.reduceat(citations, starts, dtype=np.int32)
-    pairs["first"] = np.minimum.reduceat(first, starts)
-    pairs["last"] = np.maximum.reduceat(last, starts)
+def _pairs(dated_numbers: Ints, citations: Ints) -> PairSums:
+    pairs = np.empty(len(dated_numbers), _PAIR_YEAR)
+    pairs["dated"], pairs["citations"] = dated_numbers, citations
     return pairs
 
 
-def _edges(pairs: PairSums, margins: Margins) -> pa.Table:
-    kind, src, dst = np.unravel_index(pairs["key"], margins.shape)
+def _joined(pieces: Iterable[PairSums]) -> PairSums:
+    # NumPy would copy them field by field.
+    return np.frombuffer(b"".join(piece.data for piece in pieces), _PAIR_YEAR)
+
+
+def _in_order(sorted_pieces: Iterable[PairSums]) -> PairSums:
+    pairs = _joined(sorted_pieces)
+    return pairs.take(np.argsort(pairs["dated"], kind="stable"))  # this sort merges the pieces
+
+
+def _merged(sorted_pieces: Iterable[PairSums]) -> PairSums:
+    pairs = _in_order(sorted_pieces)
+    pairs = _sum_groups(pairs["dated"], pairs["citations"])
+    return pairs.compress(pairs["citations"] != 0)
+
+
+def _sum_groups(sorted_numbers: Ints, citations: Ints) -> PairSums:
+    starts = np.flatnonzero(group_starts(sorted_numbers))
+    return _pairs(sorted_numbers[starts], np.add.reduceat(citations, starts, dtype=np.int32))
+
+
+def _edges(margins: Margins, pairs: PairSums) -> pa.Table:
+    """All their columns but `strength`."""
+    number, year = undated(pairs["dated"])
+    is_first = group_starts(number)
+    starts = np.flatnonzero(is_first)
+    yearly = by_year(np.cumsum(is_first) - 1, year, len(starts), citations=pairs["citations"])
+    citations = np.add.reduceat(pairs["citations"], starts, dtype=np.int64)
+    return pa.table({**margins.keys.columns(number[starts]), "citations": citations, **yearly})
+
+
+def _with_strength(margins: Margins, edges: pa.Table) -> pa.Table:
+    kind, src, dst = (places_among(edges[name], values) for name, values in margins.keys.values.items())
     strength = normalised_pmi(
-        pairs["citations"], margins.citations[kind, src], margins.citations[kind, dst], margins.totals[kind]
+        to_numpy(edges["citations"]), margins.citations[kind, src], margins.citations[kind, dst], margins.totals[kind]
     )
-    undated = pairs["last"] == _NO_LAST
-    return COOCCURRENCE_EDGES.from_columns(
-        kind=pa.array(KINDS).take(kind),
-        src=margins.ids.take(src),
-        dst=margins.ids.take(dst),
-        citations=pairs["citations"],
-        first_year=pa.array(pairs["first"], mask=undated),
-        last_year=pa.array(pairs["last"], mask=undated),
-        strength=(strength / STRENGTH_STEP).round() * STRENGTH_STEP,
-    )
+    return with_columns(edges, strength=(strength / STRENGTH_STEP).round() * STRENGTH_STEP)

@@ -8,15 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, group_starts, parent_rows, to_numpy, whole
+from udfs.graph.tables import CONCEPT_TALLY
 from udfs.medline.mesh_ids import MESH_PREFIX
 
 KINDS = ("mesh", "sentence")
 
-TALLY = pa.schema(
-    [("id", pa.string()), ("name", pa.string()), *((column, pa.int64()) for column in (*KINDS, "citations"))]
-)
-"""For each concept, its citations by each kind and by either. The row with no id counts those with any concept."""
-TALLY_SUMS = {"name": "min", **dict.fromkeys((*KINDS, "citations"), "sum")}
+TALLY_SUMS = dict.fromkeys((*KINDS, "citations"), "sum")
 
 
 class Occurrences(NamedTuple):
@@ -26,8 +23,6 @@ class Occurrences(NamedTuple):
     unit: Ints
     code: Ints
     ids: pa.Array
-    names: pa.Array
-    """What the citations call each of `ids`, for concepts that the vocabulary lacks."""
 
 
 def heading_occurrences(mesh: pa.ChunkedArray) -> Occurrences:
@@ -35,10 +30,20 @@ def heading_occurrences(mesh: pa.ChunkedArray) -> Occurrences:
     identified = to_numpy(pc.not_equal(headings.field("ui"), "").fill_null(False))
     row, headings = parent_rows(mesh)[identified], headings.filter(identified)
     encoded = pc.dictionary_encode(headings.field("ui"))
-    code = to_numpy(encoded.indices)
-    named = pa.table({"code": code, "name": headings.field("name")}).group_by("code").aggregate([("name", "min")])
-    ids = pc.binary_join_element_wise(MESH_PREFIX, encoded.dictionary, "")
-    return Occurrences(row, row, code, ids, whole(named.sort_by("code")["name_min"]))
+    return Occurrences(row, row, to_numpy(encoded.indices), _heading_ids(encoded.dictionary))
+
+
+def heading_names(mesh: pa.ChunkedArray) -> pa.Table:
+    """The rows of CONCEPT_TALLY that have a name."""
+    headings = pa.Table.from_struct_array(whole(mesh).flatten()).select(["ui", "name"])
+    named = headings.filter((pc.field("ui") != "") & pc.field("name").is_valid())
+    uses = named.group_by(["ui", "name"], use_threads=False).aggregate([([], "count_all")])
+    none = [np.zeros(len(uses), np.int64)] * len(KINDS)
+    return pa.table([_heading_ids(uses["ui"]), uses["name"], *none, uses["count_all"]], schema=CONCEPT_TALLY.schema)
+
+
+def _heading_ids(uis: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return pc.binary_join_element_wise(MESH_PREFIX, whole(uis).cast(pa.string()), "")
 
 
 def mention_occurrences(mentions: pa.Table) -> Occurrences:
@@ -46,15 +51,13 @@ def mention_occurrences(mentions: pa.Table) -> Occurrences:
     sentence = row.astype(np.int64) << 32 | to_numpy(mentions["sentence_start"])
     unit = np.unique(sentence, return_inverse=True)[1]
     encoded = pc.dictionary_encode(whole(mentions["concept_id"]))
-    ids = encoded.dictionary
-    return Occurrences(row, unit, to_numpy(encoded.indices), ids, pa.nulls(len(ids), pa.string()))
+    return Occurrences(row, unit, to_numpy(encoded.indices), encoded.dictionary)
 
 
 def argument_occurrences(predications: pa.Table) -> Occurrences:
     row = np.tile(to_numpy(predications["row"]), 2)
     encoded = pc.dictionary_encode(pa.concat_arrays([whole(predications[end]) for end in ("subject_id", "object_id")]))
-    ids = encoded.dictionary
-    return Occurrences(row, row, to_numpy(encoded.indices), ids, pa.nulls(len(ids), pa.string()))
+    return Occurrences(row, row, to_numpy(encoded.indices), encoded.dictionary)
 
 
 def distinct(keys: Ints) -> Ints:
@@ -64,7 +67,7 @@ def distinct(keys: Ints) -> Ints:
 
 
 def tally(paired: list[Occurrences], unpaired: Sequence[Occurrences] = ()) -> pa.Table:
-    """The rows of TALLY for one batch, given its occurrences of each of KINDS or of the first alone.
+    """The nameless rows of CONCEPT_TALLY for one batch, given its occurrences of each of KINDS or of the first alone.
 
     The `unpaired` occurrences count only towards `citations`.
     """
@@ -80,7 +83,6 @@ def tally(paired: list[Occurrences], unpaired: Sequence[Occurrences] = ()) -> pa
 
     unused = [keys[0][:0]] * (len(KINDS) - len(paired))
     counts = [count(found) for found in (*keys[: len(paired)], *unused, np.concatenate(keys))]
-    # Headings come first among the ids, and only they have names.
-    names = pa.concat_arrays([kinds[0].names, pa.nulls(len(ids) + 1 - len(kinds[0].names), pa.string())])
-    rows = pa.table([pa.concat_arrays([ids, pa.nulls(1, pa.string())]), names, *counts], schema=TALLY)
+    names = pa.nulls(len(ids) + 1, pa.string())
+    rows = pa.table([pa.concat_arrays([ids, pa.nulls(1, pa.string())]), names, *counts], schema=CONCEPT_TALLY.schema)
     return rows.filter(pc.field("citations") > 0)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from udfs.imports.sources import Source
 from udfs.parameters import Parameters
@@ -19,7 +19,9 @@ class GraphParameters(Parameters):
     min_citations: PositiveInt = 1
     """Leave out co-occurrences that are in fewer citations than this."""
     centrality: bool = True
-    """Compute PageRank and connected components. A nightly run can skip them."""
+    """Compute PageRank and connected components."""
+    centrality_days: NonNegativeInt = 7
+    """After an update, a graph of over four million edges keeps its PageRank and components for so many days."""
     centrality_edges: list[EdgeKind] = Field(["predication"], min_length=1)
     """The kinds of edge that degree, PageRank and components follow."""
     pagerank_iterations: PositiveInt = 20

@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Ints, parent_rows, to_numpy, whole
+from udfs.arrays import parent_rows, places_among, to_numpy, whole
+from udfs.graph.centrality import LINKS
 from udfs.graph.occurrences import KINDS
 from udfs.sums import aggregated
 from udfs.vocabulary.tables import Group
@@ -12,7 +13,6 @@ from udfs.vocabulary.tables import Group
 ENDS = ("src", "dst")
 SIGHTINGS = pa.schema([("pmid", pa.int64()), ("id", pa.string()), ("imported", pa.bool_())])
 COUNTED = pa.schema([("id", pa.string()), ("citations", pa.int64())])
-LINKS = pa.schema([(end, pa.int64()) for end in ENDS])
 NEIGHBOURS = pa.schema([("kind", pa.int64()), ("id", pa.int64()), ("degree", pa.int64())])
 
 
@@ -21,7 +21,8 @@ def describe_vertices(tally: pa.Table, imported: pa.Table, described: pa.Table, 
 
     A heading that the vocabulary folded into a gene keeps its own id and name, and takes the gene's classes.
     """
-    tally = tally.filter(pc.field("id").is_valid())
+    names = tally.filter(pc.field("name").is_valid()).sort_by("name")
+    tally = tally.filter(pc.field("id").is_valid() & pc.field("name").is_null())
     counts = pa.concat_tables([tally.select(COUNTED.names).cast(COUNTED), imported.cast(COUNTED)])
     counts = counts.group_by("id").aggregate([("citations", "sum")]).sort_by("id")
     ids = counts["id"]
@@ -31,7 +32,7 @@ def describe_vertices(tally: pa.Table, imported: pa.Table, described: pa.Table, 
     return pa.table(
         {
             "id": ids,
-            "name": pc.coalesce(look_up(ids, described, "name"), look_up(ids, tally, "name"), ids),
+            "name": pc.coalesce(look_up(ids, described, "name"), look_up(ids, names, "name"), ids),
             "group": look_up(classed_as, described, "group").fill_null(Group.CONCEPT.value),
             "drug": look_up(classed_as, vocabulary, "drug").fill_null(False),
             "generic": look_up(classed_as, described, "generic").fill_null(False),
@@ -48,22 +49,17 @@ def look_up(ids: pa.Array | pa.ChunkedArray, concepts: pa.Table, column: str) ->
 
 def number_links(edges: pa.Table, ids: pa.Array) -> pa.Table:
     """Rows of LINKS: the ends of the edges that join two concepts, as places in `ids`, the lesser first."""
-    src, dst = (_places(edges[end], ids) for end in ENDS)
+    src, dst = (places_among(edges[end], ids) for end in ENDS)
     joining = (to_numpy(edges["citations"]) > 0) & (src != dst)
     return pa.table([np.minimum(src, dst)[joining], np.maximum(src, dst)[joining]], schema=LINKS)
 
 
 def count_neighbours(cooccurrences: pa.Table, ids: pa.Array) -> pa.Table:
     """Rows of NEIGHBOURS, whose `kind` and `id` are places in KINDS and `ids`."""
-    kind = _places(cooccurrences["kind"], pa.array(KINDS))
-    degree = np.bincount(np.concatenate([_places(cooccurrences[end], ids) * len(KINDS) + kind for end in ENDS]))
+    kind = places_among(cooccurrences["kind"], pa.array(KINDS))
+    degree = np.bincount(np.concatenate([places_among(cooccurrences[end], ids) * len(KINDS) + kind for end in ENDS]))
     found = np.flatnonzero(degree)
     return pa.table([found % len(KINDS), found // len(KINDS), degree[found]], schema=NEIGHBOURS)
-
-
-def _places(column: pa.ChunkedArray, values: pa.Array) -> Ints:
-    encoded = pc.dictionary_encode(whole(column))
-    return to_numpy(pc.index_in(encoded.dictionary, values))[to_numpy(encoded.indices)]
 
 
 def as_arguments(imported: pa.Table) -> pa.Table:

@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_marks
-from sparkjobs.runtime.indexes import mask_of
 from sparkjobs.store.scan import Batch, Topic
 from udfs.errors import InputError
 from udfs.medline.tables import CITATIONS
@@ -37,7 +36,7 @@ def variant_predications(context: Context, variant: AskedVariant, topic: Topic) 
     marks = find_marks(context, [variant.finding])[variant.finding]
     everywhere = context.scan({}, topic)
     mentioning = replace(everywhere, tasks=[task for task in everywhere.tasks if task[0].id in marks]).choose(
-        topic.description, lambda batch: mask_of(marks, batch.shard.id, batch.shard.records)[batch.shard_rows]
+        topic.description, lambda batch: batch.is_marked(marks)
     )
     wanted = pc.scalar(False)
     for name, gene in map(parts_of, variant.finding.spellings):

@@ -9,8 +9,8 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.stages import evidence
-from sparkjobs.stages.graph.build import stored_parameters
 from sparkjobs.stages.graph.predications import predication_edges
+from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.store.scan import Batch, Topic
 from udfs.graph.vertices import look_up
 from udfs.interchange import kgx, vosviewer

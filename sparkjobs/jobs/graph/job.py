@@ -7,7 +7,7 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.graphframes import graph_frame
 from sparkjobs.stages import evidence
-from sparkjobs.stages.graph.build import stored_parameters
+from sparkjobs.stages.graph.settings import stored_parameters
 from udfs.graph.parameters import GraphParameters
 from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
 
@@ -21,10 +21,12 @@ def run(context: Context, settings: Settings) -> Result:
     store.remember("graph", {name: value for name, value in settings if name in given and value != getattr(kept, name)})
 
     tables = {table: context.dataset(table) for table in (VERTICES, COOCCURRENCE_EDGES, PREDICATION_EDGES)}
+    day = store.state.dataset(VERTICES.name).as_of
     return Result(
         tables=tables,
         counts={table.name: store.state.datasets[table.name].rows for table in tables},
-        details={"stored_settings": dict(stored_parameters(store))},
+        details={"stored_settings": dict(stored_parameters(store)), "centrality_date": day},
+        text=f"PageRank and components are those of {day}." if day else "",
         graph=lambda: _as_graph(*(rows.frame() for rows in tables.values())),
     )
 

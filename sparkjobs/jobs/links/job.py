@@ -13,8 +13,8 @@ from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
-from sparkjobs.stages.graph.build import stored_parameters
 from sparkjobs.stages.graph.predications import predication_edges
+from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.store.scan import Batch, Topic
 from udfs.arrays import to_numpy
 from udfs.errors import InputError

@@ -50,6 +50,7 @@ def _status(store: Store, damage: list[Damage]) -> dict[str, Any]:
         "concepts": state.datasets["concepts"].rows if store.has_vocabulary else 0,
         "imported_predications": state.dataset("imported_predications").rows,
         "tables": {table: _table_status(store, stage) for stage in stages for table in stage.tables},
+        "centrality_date": state.dataset("vertices").as_of,
         "models": store.model_names(),
         "damaged": [each._asdict() for each in damage],
         "files_to_ingest_again": [source.name for source in state.outdated_inputs],
@@ -100,6 +101,8 @@ def _describe(status: dict[str, Any], state: Manifest) -> str:
         facts[{"citations": "heading ids", "concepts": "concepts table"}.get(name, name)] = (
             "up to date" if table["up_to_date"] else behind
         )
+    if status["centrality_date"]:
+        facts["centrality"] = f"as of {status['centrality_date']}"
     if status["imported_predications"]:
         facts["imported predications"] = f"{status['imported_predications']:,}"
     facts["models"] = ", ".join(status["models"]) or "none"

@@ -14,9 +14,9 @@ from sparkjobs.jobs.summarize.reading import TopicReader
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.spark.rows import as_frame
 from sparkjobs.spark.session import Session
-from sparkjobs.stages.graph.predications import predication_edges
+from sparkjobs.stages.graph.predications import predication_edges, sum_by_triple
 from udfs.graph.tables import PREDICATION_EDGES
-from udfs.graph.triples import citation_edges, sum_edges
+from udfs.graph.triples import as_edges
 from udfs.graph.vertices import look_up
 from udfs.schema import with_columns
 from udfs.summary.cutoffs import (
@@ -132,8 +132,7 @@ def _candidates(edges: Distributed, concepts: pa.ChunkedArray, min_citations: in
 
 
 def _studied_together(reader: TopicReader, leading: Sequence[str], min_citations: int) -> pa.Table:
-    edges = reader.subject_pairs(leading).map(citation_edges, PREDICATION_EDGES.schema)
-    summed = edges.reduce(PREDICATION_EDGES.key, partial(sum_edges, samples=0), reader.size).collect()
+    summed = as_edges(sum_by_triple(reader.subject_pairs(leading), reader.size).collect(), samples=0)
     return most_cited(with_frequency(summed, every_stance=False), min_citations, MAX_CANDIDATES)
 
 

@@ -90,9 +90,7 @@ def _background_pool(context: Context, matched: Topic, by_indexing: bool) -> Top
 
     def is_eligible(batch: Batch) -> np.ndarray:
         eligible = is_indexed(batch[FEATURES]) if only_indexed else np.ones(len(batch), dtype=bool)
-        if bitmap := bitmaps.get(batch.shard.id):
-            eligible &= np.unpackbits(np.frombuffer(bitmap, np.uint8))[batch.shard_rows] == 0
-        return eligible
+        return eligible & ~batch.is_marked(bitmaps)
 
     return context.scan(reads if only_indexed else {}, light=True).choose("the background", is_eligible)
 
