@@ -8,7 +8,7 @@ from functools import lru_cache
 import pyarrow as pa
 
 from sparkjobs.store.location import Location
-from sparkjobs.store.manifest import Dataset, Part
+from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import PARTS
 from sparkjobs.store.store import Store
 from udfs.mentions.lexicon import Lexicon, open_lexicon
@@ -17,12 +17,11 @@ LEXICON = "lexicon"
 REMOTE_MOUNTS = ("/Volumes/", "/dbfs/")  # object storage behind a file system, too slow to map
 
 
-def write_lexicon(root: Location, lexicon: Lexicon) -> Dataset:
+def write_lexicon(root: Location, lexicon: Lexicon) -> Part:
     content = lexicon.serialize()
-    name = content_name(content)
-    part = Part(path=f"{PARTS}/{LEXICON}/{name}", rows=len(lexicon.concept), size=len(content))
+    part = Part(path=f"{PARTS}/{LEXICON}/{content_name(content)}", rows=len(lexicon.concept), size=len(content))
     (root / part.path).write(content)
-    return Dataset(checksum=name, parts=[part])
+    return part
 
 
 def lexicon_location(store: Store) -> Location:

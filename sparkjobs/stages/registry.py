@@ -232,9 +232,9 @@ def _vertices(workspace: "Workspace") -> Mapping[str, Dataset]:
 
 VOCABULARY = WholeStage(
     name="vocabulary",
-    version=7,
+    version=8,
     command="vocabulary",
-    tables=("concepts", "lexicon", "blocked_terms"),
+    tables=("concepts", "lexicon", "blocked_terms", "public_vocabulary"),
     reads=("vocabulary_records",),
     package_data=("text", "vocabulary", "mentions", "mentions/usage"),
     build=_vocabulary,

@@ -1,50 +1,130 @@
-"""The stage that turns the records of vocabulary files into concepts, a compiled lexicon and a block list."""
+"""The stage that turns the records of vocabulary files into concepts, a compiled lexicon and a block list.
+
+Each of its three steps rests on the one before, and is taken again only if its own input has changed:
+the public files are compiled, the rows of users' lexicons amend that, and their blocks are listed.
+"""
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
-from typing import TypeVar
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.stages.lexicon import LEXICON, write_lexicon
+from sparkjobs.stages.lexicon import LEXICON, mapped_lexicon, write_lexicon
+from sparkjobs.stages.registry import VOCABULARY
 from sparkjobs.store.manifest import Dataset, digest
-from sparkjobs.store.parts import write_dataset
+from sparkjobs.store.parts import read_part, write_dataset, write_part
+from sparkjobs.store.store import Store
 from sparkjobs.store.vocabulary_files import VocabularyFile, held_files
 from sparkjobs.store.workspace import Workspace
 from udfs.errors import InputError, some_of
+from udfs.mentions.amend import amend_lexicon
 from udfs.mentions.compile import TermLists, compile_lexicon
-from udfs.vocabulary.build import ConceptLists, blocked_terms, build_concepts
-from udfs.vocabulary.tables import BLOCKED, CONCEPTS
+from udfs.mentions.lexicon import Lexicon
+from udfs.vocabulary.build import ConceptLists, added_rows, blocked_terms, public_concepts, with_additions
+from udfs.vocabulary.tables import BLOCKED, CONCEPTS, RECORDS, Source
 
 Lists = TypeVar("Lists", ConceptLists, TermLists)
 LIST_NAMES = [field.name for field in (*fields(ConceptLists), *fields(TermLists))]
+PUBLIC = "public_vocabulary"
+"""The concepts and the lexicon as they are without users' rows. It has no parts while there are no such rows."""
+
+
+class Inputs(NamedTuple):
+    public_files: list[VocabularyFile]
+    own_records: pa.Table
+    own_lists: Mapping[str, list[str]]
+
+    @classmethod
+    def of(cls, files: Sequence[VocabularyFile], own_lists: Mapping[str, list[str]]) -> "Inputs":
+        own = _records([file for file in files if file.kind == Source.LEXICON])
+        return cls([file for file in files if file.kind != Source.LEXICON], own, own_lists)
+
+    @classmethod
+    def held_by(cls, store: Store) -> "Inputs":
+        return cls.of(held_files(store), store.state.settings.get("vocabulary", {}))
+
+    @property
+    def public_checksum(self) -> str:
+        return digest([file.checksum for file in self.public_files], self.own_lists)
+
+
+class Public(NamedTuple):
+    concepts: pa.Table
+    lexicon: Lexicon
+    stored: Dataset
+    """A part for each of the two."""
 
 
 def build(workspace: Workspace) -> dict[str, Dataset]:
+    return build_from(workspace, Inputs.held_by(workspace.store))
+
+
+def build_from(workspace: Workspace, inputs: Inputs) -> dict[str, Dataset]:
     store = workspace.store
-    return build_from(workspace, held_files(store), store.state.settings.get("vocabulary", {}))
+    held = Inputs.held_by(store) if _is_reusable(store) else None
+    is_same_public = held is not None and held.public_checksum == inputs.public_checksum
+    if held and is_same_public and added_rows(held.own_records) == added_rows(inputs.own_records):
+        concepts = store.read(CONCEPTS)
+        datasets = {name: store.state.dataset(name) for name in (PUBLIC, CONCEPTS.name, LEXICON)}
+    else:
+        public = _held_public(store) if is_same_public and inputs.public_files else _compiled_public(workspace, inputs)
+        concepts, datasets = _amended(workspace, public, inputs)
+    blocked = blocked_terms(inputs.own_records, concepts)
+    _note_slips(workspace, concepts, blocked)
+    return datasets | {BLOCKED.name: write_dataset(store.root, BLOCKED, blocked, digest(blocked.to_pylist()))}
 
 
-def build_from(
-    workspace: Workspace, files: Sequence[VocabularyFile], own_lists: Mapping[str, list[str]]
-) -> dict[str, Dataset]:
-    root, term_lists = workspace.store.root, _lists(TermLists, own_lists)
-    records = pa.concat_tables(file.records() for file in files)
+def _is_reusable(store: Store) -> bool:
+    records = store.state.dataset(RECORDS.name).parts
+    return store.has_vocabulary and VOCABULARY.is_current(store) and all(map(store.is_whole, records))
+
+
+def _held_public(store: Store) -> Public:
+    state = store.state
+    parts = state.dataset(PUBLIC).parts or state.dataset(CONCEPTS.name).parts + state.dataset(LEXICON).parts
+    concepts = read_part(store.root, parts[0]).cast(CONCEPTS.schema)
+    return Public(concepts, mapped_lexicon(store.root / parts[1].path), Dataset(parts=parts))
+
+
+def _compiled_public(workspace: Workspace, inputs: Inputs) -> Public:
     with workspace.step("Assembling concepts"):
-        concepts = build_concepts(records, _lists(ConceptLists, own_lists), term_lists, workspace.notice)
-        if not len(concepts):
-            raise InputError("These files define no concept. Give MeSH, HGNC or a lexicon with terms.")
-        blocked = blocked_terms(records, concepts)
-        _note_slips(workspace, concepts, blocked)
+        concepts = public_concepts(_records(inputs.public_files), _lists(ConceptLists, inputs.own_lists))
     with workspace.step("Compiling the lexicon"):
-        lexicon = write_lexicon(root, compile_lexicon(concepts, term_lists))
-    return {
-        LEXICON: lexicon,
-        CONCEPTS.name: write_dataset(root, CONCEPTS, concepts, digest(_checksum(concepts), lexicon.checksum)),
-        BLOCKED.name: write_dataset(root, BLOCKED, blocked, digest(blocked.to_pylist())),
+        lexicon = compile_lexicon(concepts, _lists(TermLists, inputs.own_lists))
+    if not len(concepts):
+        return Public(concepts, lexicon, Dataset())
+    root = workspace.store.root
+    parts = [write_part(root, CONCEPTS.name, concepts), write_lexicon(root, lexicon)]
+    return Public(concepts, lexicon, Dataset(parts=parts))
+
+
+def _amended(workspace: Workspace, public: Public, inputs: Inputs) -> tuple[pa.Table, dict[str, Dataset]]:
+    root, rows = workspace.store.root, added_rows(inputs.own_records)
+    lexicon_of = partial(amend_lexicon, public.lexicon, public.concepts, lists=_lists(TermLists, inputs.own_lists))
+    concepts = with_additions(public.concepts, rows, lexicon_of, workspace.notice)
+    if not len(concepts):
+        raise InputError("These files define no concept. Give MeSH, HGNC or a lexicon with terms.")
+    if rows:
+        with workspace.step("Adding your terms"), ThreadPoolExecutor(1) as beside:
+            written = beside.submit(write_part, root, CONCEPTS.name, concepts)
+            lexicon, table = write_lexicon(root, lexicon_of(concepts)), written.result()
+    else:
+        table, lexicon = public.stored.parts
+    lexicon_name = (root / lexicon.path).name
+    return concepts, {
+        PUBLIC: public.stored if rows else Dataset(),
+        LEXICON: Dataset(checksum=lexicon_name, parts=[lexicon]),
+        CONCEPTS.name: Dataset(checksum=digest(_checksum(concepts), lexicon_name), parts=[table]),
     }
+
+
+def _records(files: Sequence[VocabularyFile]) -> pa.Table:
+    return pa.concat_tables([RECORDS.schema.empty_table(), *(file.records() for file in files)])
 
 
 def _lists(kind: type[Lists], own: Mapping[str, list[str]]) -> Lists:

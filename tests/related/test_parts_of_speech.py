@@ -1,7 +1,8 @@
 import pyarrow as pa
 import pytest
 
-from udfs.text.parts_of_speech import WordClass, lexical_parts
+from udfs.text.english import WordClass
+from udfs.text.parts_of_speech import lexical_parts
 
 
 @pytest.mark.parametrize(

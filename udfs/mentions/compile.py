@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -10,13 +10,13 @@ import pyarrow.compute as pc
 
 from udfs.arrays import Ints, concatenate, group_starts, matches, parent_rows, to_numpy, whole
 from udfs.mentions.containers import KeyedNumbers
-from udfs.mentions.evidence import compile_evidence, concepts_named, word_verdicts
+from udfs.mentions.evidence import compile_evidence, concepts_named, name_words, word_verdicts
 from udfs.mentions.headings import compile_mesh_records
-from udfs.mentions.lexicon import SIEVE_BITS, TRAITS, Lexicon, Rank, sieve_slots
-from udfs.mentions.respellings import respelled_terms, term_table
-from udfs.mentions.senses import SenseReader, likeliest_first
+from udfs.mentions.lexicon import SIEVE_BITS, TRAITS, Lexicon, Rank, UsageEvidence, sieve_slots
+from udfs.mentions.respellings import respelled_terms, term_table, without_misleading_aliases
+from udfs.mentions.senses import STORED_OF_SENSES, SenseReader, Senses, likeliest_first
 from udfs.mentions.usage import UsageTables, packaged_usage
-from udfs.text.parts_of_speech import english_words
+from udfs.text.english import EnglishWords, english_words
 from udfs.text.spelling import Hashes, word_forms
 from udfs.text.stems import STOP_WORDS
 from udfs.text.words import read_terms
@@ -40,54 +40,83 @@ class TermLists:
 
 def compile_lexicon(concepts: pa.Table, lists: TermLists = TermLists(), usage: UsageTables | None = None) -> Lexicon:
     """`usage` is that of the package unless given."""
-    usage = usage or packaged_usage()
-    evidence = compile_evidence(concepts, usage)
-    listed = respelled_terms(concepts, lists.paraphrases, _extra_terms(concepts, lists.extra_terms))
-    learned = term_table(whole(usage.terms["term"]), concepts_named(usage.terms["concept"], concepts) - 1, Rank.LEARNED)
-    ignored = term_table(list(lists.ignored_terms), [-1] * len(lists.ignored_terms), Rank.PACKAGED)
-    terms = pa.concat_tables([listed, learned.filter(pc.field("concept") >= 0), ignored])
-    reader = SenseReader(
-        traits=np.append(0, _traits(concepts)).astype(np.int32),  # so concepts count from 1, after NO_CONCEPT
-        ordinary=_ordinary_keys(terms, lists.ordinary_words),
-        word_classes=_word_classes(),
-        signed=_signed_by_a_curator(concepts),
-        verdicts=word_verdicts(concepts, usage),
-        evidence=evidence,
-    )
-    batches = [reader.read(terms.slice(at, TERMS_PER_BATCH)) for at in range(0, max(len(terms), 1), TERMS_PER_BATCH)]
-    # Well-studied concepts have gathered more names and citations, which is the best guess between equals.
-    fame = np.append(0, to_numpy(pc.list_value_length(concepts["terms"]))) + evidence.citations
-    senses = likeliest_first(concatenate([senses for senses, _ in batches]), fame)
-    prefixes = _distinct(np.concatenate([prefixes for _, prefixes in batches]))
-    keys = _distinct(np.concatenate([senses.key, prefixes, np.zeros(1, np.uint64)]))
-    continues, sieve = np.zeros(len(keys), dtype=bool), np.zeros(1 << SIEVE_BITS, dtype=bool)
-    continues[np.searchsorted(keys, prefixes)] = sieve[sieve_slots(keys)] = True
-    return Lexicon(
-        keys=keys,
-        sieve=np.packbits(sieve, bitorder="little"),
-        continues=continues,
-        sense_bounds=np.append(np.searchsorted(senses.key, keys), len(senses.key)).astype(np.int32),
-        concept=senses.concept,
-        cased_key=senses.cased_key,
-        gaps=senses.gaps,
-        rank=senses.rank,
-        length=senses.length,
-        doubt=senses.doubt,
-        english=senses.english,
-        word_class=senses.word_class,
-        lettered=senses.lettered,
-        signs=senses.signs,
-        ids=pa.concat_arrays([pa.array([""]), whole(concepts["id"])]),
-        names=pa.concat_arrays([pa.array([""]), whole(concepts["name"])]),
-        traits=reader.traits,
-        parent_bounds=np.cumsum([0, 0, *to_numpy(pc.list_value_length(concepts["parents"]))], dtype=np.int32),
-        parents=to_numpy(pc.index_in(whole(concepts["parents"]).flatten(), whole(concepts["id"]))) + 1,
-        mesh_records=compile_mesh_records(concepts),
-        word_classes=reader.word_classes,
-        ordinary_words=reader.ordinary,
-        gene_words=read_terms(pa.array(lists.gene_words, pa.string()), 1).spans.key,
-        evidence=evidence,
-    )
+    usage, every_row = usage or packaged_usage(), np.arange(len(concepts))
+    evidence = compile_evidence(concepts, usage, name_words(concepts, every_row))
+    compiler = Compiler(concepts, lists, usage, evidence, english_words(), _word_classes())
+    terms = compiler.terms_of(every_row)
+    ordinary = _ordinary_keys(terms, lists.ordinary_words)
+    return compiler.assemble(*compiler.senses_of(terms, ordinary), ordinary)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    """The steps from concepts to a lexicon. `amend.py` takes the same steps for a few of the concepts."""
+
+    concepts: pa.Table
+    lists: TermLists
+    usage: UsageTables
+    evidence: UsageEvidence
+    english: EnglishWords
+    word_classes: KeyedNumbers
+
+    @cached_property
+    def traits(self) -> Ints:
+        return np.append(0, _traits(self.concepts)).astype(np.int32)  # so concepts count from 1, after NO_CONCEPT
+
+    @cached_property
+    def _extra_terms(self) -> pa.Table:
+        pairs = extra_pairs(self.lists.extra_terms)
+        names = pa.array([name for name, _ in pairs], pa.string())
+        return term_table([term for _, term in pairs], concepts_named(names, self.concepts) - 1, Rank.PACKAGED)
+
+    @cached_property
+    def _learned_terms(self) -> pa.Table:
+        learned = self.usage.terms
+        return term_table(whole(learned["term"]), concepts_named(learned["concept"], self.concepts) - 1, Rank.LEARNED)
+
+    def terms_of(self, rows: Ints) -> pa.Table:
+        """Every spelling of the concepts in these sorted rows, and the terms that mean no concept."""
+        extra, learned = (
+            terms.filter(np.isin(to_numpy(terms["concept"]), rows))
+            for terms in (self._extra_terms, self._learned_terms)
+        )
+        ignored = term_table(list(self.lists.ignored_terms), [-1] * len(self.lists.ignored_terms), Rank.PACKAGED)
+        return pa.concat_tables([respelled_terms(self.concepts, rows, self.lists.paraphrases, extra), learned, ignored])
+
+    def senses_of(self, terms: pa.Table, ordinary: Hashes) -> tuple[Senses, Hashes]:
+        """The senses of the terms, by key and then the likeliest first; and the keys of the terms' beginnings."""
+        terms = without_misleading_aliases(terms, self.concepts)
+        signed, verdicts = _signed_by_a_curator(self.concepts), word_verdicts(self.concepts, self.usage)
+        reader = SenseReader(self.traits, ordinary, self.word_classes, signed, verdicts, self.evidence)
+        starts = range(0, max(len(terms), 1), TERMS_PER_BATCH)
+        senses, prefixes = zip(*(reader.read(terms.slice(at, TERMS_PER_BATCH)) for at in starts), strict=True)
+        # Well-studied concepts have gathered more names and citations, which is the best guess between equals.
+        fame = np.append(0, to_numpy(pc.list_value_length(self.concepts["terms"]))) + self.evidence.citations
+        return likeliest_first(concatenate(list(senses)), fame), np.concatenate(prefixes)
+
+    def assemble(self, senses: Senses, prefixes: Hashes, ordinary: Hashes) -> Lexicon:
+        concepts, prefixes = self.concepts, _distinct(prefixes)
+        keys = _distinct(np.concatenate([senses.key, prefixes, np.zeros(1, np.uint64)]))
+        continues, sieve = np.zeros(len(keys), dtype=bool), np.zeros(1 << SIEVE_BITS, dtype=bool)
+        continues[np.searchsorted(keys, prefixes)] = sieve[sieve_slots(keys)] = True
+        return Lexicon(
+            keys=keys,
+            sieve=np.packbits(sieve, bitorder="little"),
+            continues=continues,
+            sense_bounds=np.append(np.searchsorted(senses.key, keys), len(senses.key)).astype(np.int32),
+            **{name: getattr(senses, name) for name in STORED_OF_SENSES},
+            ids=pa.concat_arrays([pa.array([""]), whole(concepts["id"])]),
+            names=pa.concat_arrays([pa.array([""]), whole(concepts["name"])]),
+            traits=self.traits,
+            parent_bounds=np.append([0, 0], pc.list_value_length(concepts["parents"])).cumsum(dtype=np.int32),
+            parents=to_numpy(pc.index_in(whole(concepts["parents"]).flatten(), whole(concepts["id"]))) + 1,
+            mesh_records=compile_mesh_records(concepts),
+            english_words=self.english,
+            word_classes=self.word_classes,
+            ordinary_words=ordinary,
+            gene_words=read_terms(pa.array(self.lists.gene_words, pa.string()), 1).spans.key,
+            evidence=self.evidence,
+        )
 
 
 def _ordinary_keys(terms: pa.Table, listed: Sequence[str]) -> Hashes:
@@ -111,7 +140,8 @@ def _distinct(keys: Hashes) -> Hashes:
 
 
 def _traits(concepts: pa.Table) -> Ints:
-    kinds = np.array([TRAITS[kind] for kind in concepts["semantic_type"].to_pylist()], dtype=np.int32)
+    kind = whole(concepts["semantic_type"]).dictionary_encode()
+    kinds = np.array([TRAITS[name] for name in kind.dictionary.to_pylist()], dtype=np.int32)[to_numpy(kind.indices)]
     marks = {mark: concepts[mark] for mark in ("drug", "generic", "broad")}
     marks |= {"headed": concepts["heading"].is_valid(), "vaccine": _is_vaccine(concepts)}
     return kinds + sum(to_numpy(marked) * TRAITS[mark] for mark, marked in marks.items())
@@ -132,12 +162,11 @@ def _signed_by_a_curator(concepts: pa.Table) -> Ints:
     return parent_rows(concepts["curated_terms"])[curated.term[curated.spans.signs != 0]] + 1
 
 
-def _extra_terms(concepts: pa.Table, entries: Sequence[str]) -> pa.Table:
-    """Entries read `Preferred name = term | term`. Those of a concept that is not there are passed over."""
-    pairs = [
-        (name.strip(), term.strip())
-        for name, _, terms in (e.partition("=") for e in entries)
-        for term in terms.split("|")
-    ]
-    concept = pc.index_in(pa.array([name for name, _ in pairs], pa.string()), whole(concepts["name"]))
-    return term_table([term for _, term in pairs], concept, Rank.PACKAGED).drop_null()
+def extra_pairs(entries: Sequence[str]) -> list[tuple[str, str]]:
+    """Entries read `Preferred name = term | term`.
+
+    >>> extra_pairs(["Brain = cerebra | encephalon"])
+    [('Brain', 'cerebra'), ('Brain', 'encephalon')]
+    """
+    named = (entry.partition("=") for entry in entries)
+    return [(name.strip(), term.strip()) for name, _, terms in named for term in terms.split("|")]

@@ -6,7 +6,8 @@ from udfs.arrays import NOWHERE, Floats, Ints, Mask, index_in, matches, pair_key
 from udfs.mentions.containers import WordSets
 from udfs.mentions.matching import Candidates
 from udfs.text.characters import HYPHENS
-from udfs.text.parts_of_speech import WordClass, lexical_parts
+from udfs.text.english import EnglishWords, WordClass
+from udfs.text.parts_of_speech import lexical_parts
 from udfs.text.signs import NO_SIGN
 from udfs.text.stems import STOP_WORDS
 from udfs.text.words import Words
@@ -93,19 +94,20 @@ def has_variants(candidates: Candidates, words: Words) -> Mask:
     return is_noun[word_after(candidates.last, words)] | is_noun[word_before(candidates.first, words)]
 
 
-def is_mass_noun(word: Ints, other_mentions: Ints, words: Words) -> Mask:
+def is_mass_noun(word: Ints, other_mentions: Ints, words: Words, english: EnglishWords) -> Mask:
     """Does each word stand with no article or adjective, and modify no noun, as the name of a substance may?
 
-    >>> from udfs.mentions.example import words_of
+    >>> from udfs.mentions.example import example_lexicon, words_of
     >>> words = words_of("Lead reduces growth, but the lead fell, as lead compounds do")
     >>> lead = np.array([0, 5, 8])
-    >>> is_mass_noun(lead, other_mentions=lead[:0], words=words).tolist()
+    >>> is_mass_noun(lead, other_mentions=lead[:0], words=words, english=example_lexicon().english_words).tolist()
     [True, False, False]
     """
     is_word, following = words.tokens.is_word, words.following[word]
     is_bare = ~words.beside(word, -1, (is_word & ~words.among(BEFORE_A_BARE_NOUN)) | words.among(HYPHENS))
     next_word = words.tokens.words.take(words.code[following])
-    modifies = np.isin(lexical_parts(next_word, STOP_WORDS), [WordClass.NOUN, WordClass.ADJECTIVE, WordClass.GERUND])
+    next_class = lexical_parts(next_word, STOP_WORDS, english)
+    modifies = np.isin(next_class, [WordClass.NOUN, WordClass.ADJECTIVE, WordClass.GERUND])
     # The dictionary has "causes" as a noun, but between two names it is a verb.
     is_verb = matches(next_word, "s$") & np.isin(words.following[following], other_mentions, kind="table")
     return is_bare & ((following == NOWHERE) | ~modifies | is_verb)

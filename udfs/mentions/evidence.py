@@ -30,7 +30,9 @@ class ConceptWords(NamedTuple):
 
 def concepts_named(names: pa.Array | pa.ChunkedArray, concepts: pa.Table) -> Ints:
     """As the lexicon numbers them, from 1. A name that the vocabulary lacks gives `NO_CONCEPT`."""
-    return to_numpy(pc.index_in(names, whole(concepts["name"])).fill_null(-1)) + 1
+    rows = np.flatnonzero(to_numpy(pc.is_in(concepts["name"], whole(names))))  # far fewer to hash than all the names
+    found = to_numpy(pc.index_in(names, whole(concepts["name"].take(rows))).fill_null(-1))
+    return np.append(rows + 1, NO_CONCEPT).astype(np.int32)[found]
 
 
 def spelling_keys(terms: pa.Array | pa.ChunkedArray) -> Hashes:
@@ -42,7 +44,7 @@ def spelling_keys(terms: pa.Array | pa.ChunkedArray) -> Hashes:
     return keys
 
 
-def compile_evidence(concepts: pa.Table, usage: UsageTables) -> UsageEvidence:
+def compile_evidence(concepts: pa.Table, usage: UsageTables, names: ConceptWords) -> UsageEvidence:
     size = len(concepts) + 1
     is_gene = np.append(False, to_numpy(pc.equal(concepts["group"], Group.GENE.value)))
     spelling, meant = spelling_keys(usage.senses["term"]), concepts_named(usage.senses["concept"], concepts)
@@ -55,7 +57,6 @@ def compile_evidence(concepts: pa.Table, usage: UsageTables) -> UsageEvidence:
 
     word = _word_keys(usage.contexts["word"])
     common = word[to_numpy(usage.contexts["per_mille"]) > MAX_PER_MILLE_OF_CLUE]
-    names = _name_words(concepts)
     collocation = collocation_keys(_word_keys(usage.collocations["word"]), _word_keys(usage.collocations["next_word"]))
     of_feature = pc.index_in(pa.array(FEATURES), whole(usage.weights["feature"]))
     return UsageEvidence(
@@ -83,9 +84,9 @@ def _word_keys(words: pa.Array | pa.ChunkedArray) -> Hashes:
     return word_forms(whole(words)).folded.value
 
 
-def _name_words(concepts: pa.Table) -> ConceptWords:
-    """Of genes and descriptors. The names of supplementary concepts are too many, and seldom abbreviated."""
-    rows = np.flatnonzero(to_numpy(pc.not_equal(concepts["source"], Source.MESH_SUPPLEMENT.value)))
+def name_words(concepts: pa.Table, rows: Ints) -> ConceptWords:
+    """Of these rows, but for supplementary concepts, whose names are too many and seldom abbreviated."""
+    rows = rows[to_numpy(pc.not_equal(concepts["source"].take(rows), Source.MESH_SUPPLEMENT.value))]
     names = whole(concepts["terms"].take(rows))
     words = read_words(tokenize(names.flatten()), whole_terms=True)
     word = np.flatnonzero((matches(words.tokens.words, NAME_WORD) & ~words.among(list(STOP_WORDS)))[words.code])

@@ -3,6 +3,8 @@
 import io
 from functools import cache
 
+import pyarrow as pa
+
 from udfs.mentions.compile import compile_lexicon
 from udfs.mentions.find import find_mentions
 from udfs.mentions.lexicon import Lexicon
@@ -19,9 +21,14 @@ SLC22A1,solute carrier family 22 member 1,OCT1,organic cation transporter 1,6580
 """
 
 
+def example_concepts(*lexicons: str) -> pa.Table:
+    files = [GENES, *(text.encode() for text in lexicons)]
+    return build_concepts(pa.concat_tables(read_vocabulary(io.BytesIO(file)) for file in files))
+
+
 @cache
 def example_lexicon() -> Lexicon:
-    return compile_lexicon(build_concepts(read_vocabulary(io.BytesIO(GENES))))
+    return compile_lexicon(example_concepts())
 
 
 def words_of(text: str) -> Words:

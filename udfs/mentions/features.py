@@ -134,7 +134,9 @@ def _of_phrase(questions: Questions) -> Named:
     as_gene &= lexicon.length[found.sense] > 2  # a "GC genotype" has those two bases
     as_substance = (questions.model == MODELS.index("word"))[questions.of_occurrence]
     as_substance &= lexicon.is_a(found.concept, TRAITS["chemical"])
-    as_substance[as_substance] = context.is_mass_noun(found.first[as_substance], sure.first, words)
+    as_substance[as_substance] = context.is_mass_noun(
+        found.first[as_substance], sure.first, words, lexicon.english_words
+    )
     return {
         "mass_noun": questions.mean(as_substance),
         "official_as_gene": questions.max(official & as_gene),

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from udfs.arrays import NOWHERE, Floats, Ints, Mask, group_starts, ranges
 from udfs.mentions.containers import KeyedNumbers, WordSets
+from udfs.text.english import EnglishWords
 from udfs.text.spelling import BASE, Hashes
 from udfs.vocabulary.tables import TYPES_OF_GROUP, Group, SemanticType
 
@@ -132,8 +133,10 @@ class Lexicon:
     """Concept i is a kind of `parents[parent_bounds[i]:parent_bounds[i + 1]]`."""
     mesh_records: KeyedNumbers
     """The concept of each MeSH record, by the hash of its `ui`."""
+    english_words: EnglishWords
+    """A copy, so that a worker need not load the package that has them."""
     word_classes: KeyedNumbers
-    """The `WordClass` of each English word, plus 1."""
+    """The `WordClass` of each of those words, plus 1, under its key."""
     gene_words: Hashes
     ordinary_words: Hashes
     """The keys of the words in the lists of these names."""
@@ -216,4 +219,4 @@ def _columns(value: Any, name: str = "lexicon") -> Iterator[tuple[str, pa.Array]
 
 
 def _is_container(kind: Any) -> bool:
-    return kind in (Lexicon, UsageEvidence, KeyedNumbers, WordSets)
+    return kind in (Lexicon, UsageEvidence, KeyedNumbers, WordSets, EnglishWords)

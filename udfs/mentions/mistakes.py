@@ -5,7 +5,7 @@ import numpy as np
 from udfs.arrays import NOWHERE, Mask, pair_keys
 from udfs.mentions.lexicon import TRAITS, Doubt, Lexicon, traits_of_group
 from udfs.mentions.matching import Candidates
-from udfs.text.parts_of_speech import WordClass
+from udfs.text.english import WordClass
 from udfs.text.stems import STOP_WORDS
 from udfs.text.words import Words
 from udfs.vocabulary.tables import Group

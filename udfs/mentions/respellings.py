@@ -35,22 +35,26 @@ def is_symbol(text: pa.Array, length: Ints) -> Mask:
     return matches(text, SYMBOL) & (length <= MAX_SYMBOL_LENGTH)
 
 
-def respelled_terms(concepts: pa.Table, paraphrases: Sequence[str], extra_terms: pa.Table) -> pa.Table:
-    """Columns `text`, `concept` (a row of `concepts`) and `rank`."""
-    terms = pa.concat_tables([_listed_terms(concepts), extra_terms])
+def respelled_terms(concepts: pa.Table, rows: Ints, paraphrases: Sequence[str], extra_terms: pa.Table) -> pa.Table:
+    """The terms of the concepts in these rows. Columns `text`, `concept` (a row of `concepts`) and `rank`."""
+    listed = _listed_terms(concepts.take(rows))
+    listed = term_table(whole(listed["text"]), rows[to_numpy(listed["concept"])], to_numpy(listed["rank"]))
+    terms = pa.concat_tables([listed, extra_terms])
     text = whole(terms["text"])
     usable = (to_numpy(pc.utf8_length(text)) <= MAX_TERM_LENGTH) & ~matches(text, OTHER_SPECIES)
     terms = _in_natural_order(terms.filter(usable | (to_numpy(terms["rank"]) == Rank.CURATED)))
-    terms = pa.concat_tables([terms, paraphrase(terms, concepts, paraphrases)])
-    return terms.filter(~_misnames_a_gene(terms, concepts))
+    return pa.concat_tables([terms, paraphrase(terms, concepts, paraphrases)])
 
 
-def _misnames_a_gene(terms: pa.Table, concepts: pa.Table) -> Mask:
+def without_misleading_aliases(terms: pa.Table, concepts: pa.Table) -> pa.Table:
     concept, rank = to_numpy(terms["concept"]), to_numpy(terms["rank"])
-    is_alias = to_numpy(pc.equal(concepts["source"], Source.HGNC.value))[concept] & (rank > Rank.GENE_NAME)
-    aliases, misnames = whole(terms["text"]).filter(is_alias), np.zeros(len(terms), dtype=bool)
-    misnames[is_alias] = misleading_aliases(aliases, concept[is_alias], rank[is_alias] > Rank.PARAPHRASE, concepts)
-    return misnames
+    is_gene = np.append(to_numpy(pc.equal(concepts["source"], Source.HGNC.value)), False)[concept]
+    is_alias = is_gene & (rank > Rank.GENE_NAME) & (rank != Rank.LEARNED)
+    if not is_alias.any():
+        return terms
+    aliases, misleads = whole(terms["text"]).filter(is_alias), np.zeros(len(terms), dtype=bool)
+    misleads[is_alias] = misleading_aliases(aliases, concept[is_alias], rank[is_alias] > Rank.PARAPHRASE, concepts)
+    return terms.filter(~misleads)
 
 
 def _listed_terms(concepts: pa.Table) -> pa.Table:

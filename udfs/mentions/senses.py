@@ -10,7 +10,7 @@ from udfs.arrays import Ints, Mask, group_starts, matches, take, to_numpy, whole
 from udfs.mentions.containers import KeyedNumbers
 from udfs.mentions.lexicon import NO_CONCEPT, TRAITS, Doubt, Rank, UsageEvidence, sense_keys, traits_of_group
 from udfs.mentions.respellings import OF_DESCRIPTORS, is_symbol
-from udfs.text.parts_of_speech import WordClass
+from udfs.text.english import WordClass
 from udfs.text.spelling import Hashes
 from udfs.text.words import Spans, read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS, Group
@@ -43,6 +43,9 @@ class Senses(NamedTuple):
     signs: Ints
     leads: Mask
     """Citations mostly mean this sense by the term, so it comes before those that the vocabulary would prefer."""
+
+
+STORED_OF_SENSES = [name for name in Senses._fields if name not in ("key", "leads")]
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,8 @@ def _is_doubtful_word(word_class: Ints, rank: Ints, traits: Ints) -> Mask:
 
 def likeliest_first(senses: Senses, fame: Ints) -> Senses:
     """Sorted by key and then by trust, without repeats. `fame` has a number for each concept."""
-    senses = take(senses, np.lexsort((senses.rank, senses.signs, senses.cased_key, senses.concept, senses.key)))
+    order = np.lexsort((senses.gaps, senses.rank, senses.signs, senses.cased_key, senses.concept, senses.key))
+    senses = take(senses, order)
     first = np.flatnonzero(group_starts(senses.key, senses.concept, senses.cased_key, senses.signs))
     # A concept that several sources, or spellings, give this name to is the likelier owner of it.
     listing = np.cumsum(group_starts(senses.key, senses.concept)) - 1

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from udfs.text.parts_of_speech import WordClass, english_words
+from udfs.text.english import WordClass, english_words
 from udfs.text.phrases import phrase_keys
 
 SHORT_FORM_CHARACTERS = 4

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from udfs.arrays import Ints, Mask, matches, to_numpy
 from udfs.text.characters import HYPHEN
 from udfs.text.compounds import Compounds, read_compounds
-from udfs.text.parts_of_speech import WordClass, lexical_parts
+from udfs.text.english import WordClass
+from udfs.text.parts_of_speech import lexical_parts
 from udfs.text.tokens import Tokens
 from udfs.wordlists import packaged_word_list
 

@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from udfs.arrays import NOWHERE, Floats, Ints, Mask, concatenate, group_starts, matches, pair_keys, take, to_numpy
 from udfs.terms.stemmed import Ngrams, Stemmed
-from udfs.text.parts_of_speech import WordClass, lexical_parts
+from udfs.text.english import WordClass
+from udfs.text.parts_of_speech import lexical_parts
 from udfs.text.stems import STOP_WORDS
 from udfs.wordlists import packaged_word_list
 

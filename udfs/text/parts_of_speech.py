@@ -1,32 +1,16 @@
 """The likeliest part of speech of each word alone: from Brill's lexicon (1992), or else from its ending."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from functools import cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Ints, matches, to_numpy
-from udfs.wordlists import packaged_word_list
+from udfs.text.english import EnglishWords, WordClass, english_words
 
 MAX_WORD_BYTES = 60  # longer ones are sequences or addresses
 SYMBOL = r"^\PL*\pL.*[\p{Lu}\pN]|^\pN.*\pL"  # APP, p53, 5-HT
-
-
-class WordClass(IntEnum):
-    OTHER = 0
-    NOUN = 1
-    ADJECTIVE = 2
-    VERB = 3
-    GERUND = 4
-    PARTICIPLE = 5
-    OPENER = 6
-    """An article or a preposition, after which a noun phrase begins."""
-    OF = 7
-    MODIFIER = 8
-    """A participle that stands as an adjective, which only its context can tell."""
 
 
 GUESSES = {
@@ -39,10 +23,10 @@ GUESSES = {
 """For a word that the lexicon lacks, the first that fits. If none does, it is a noun."""
 
 
-def lexical_parts(spellings: pa.Array, stop_words: Sequence[str]) -> Ints:
+def lexical_parts(spellings: pa.Array, stop_words: Sequence[str], english: EnglishWords | None = None) -> Ints:
     # In lower case, or the lexicon would take the words of a Title In Capitals for names.
     lower = pc.utf8_lower(spellings)
-    words, parts = english_words()
+    words, parts = english or english_words()
     entry = to_numpy(pc.index_in(lower, words).fill_null(-1))
     guessed = np.select([matches(lower, pattern) for pattern in GUESSES.values()], list(GUESSES), WordClass.NOUN)
     part = np.where(entry >= 0, parts[entry], guessed).astype(np.int8)
@@ -53,15 +37,3 @@ def lexical_parts(spellings: pa.Array, stop_words: Sequence[str]) -> Ints:
     part[~matches(spellings, r"\pL") | matches(spellings, r"^[a-z]$") & (part == WordClass.NOUN)] = WordClass.OTHER
     part[to_numpy(pc.binary_length(spellings)) > MAX_WORD_BYTES] = WordClass.OTHER
     return part
-
-
-@cache
-def english_words() -> tuple[pa.Array, Ints]:
-    """The words of the lexicon, which are in lower case, and the class of each."""
-    classes, word_class = {}, WordClass.OTHER
-    for line in packaged_word_list(__package__, "word_classes.txt"):
-        if line.startswith("["):
-            word_class = WordClass[line.strip("[]").upper()]
-        else:
-            classes.update(dict.fromkeys(line.split(), word_class))
-    return pa.array(list(classes)), np.array(list(classes.values()), dtype=np.int8)

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from operator import attrgetter
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import matches, to_numpy
+from udfs.arrays import matches, parent_rows, to_numpy, whole
 from udfs.errors import InputError
-from udfs.mentions.compile import TermLists
+from udfs.mentions.compile import compile_lexicon
+from udfs.mentions.lexicon import Lexicon
 from udfs.mentions.respellings import natural_orders
 from udfs.text.characters import NOT_IN_XML, without_controls
 from udfs.vocabulary.additions import add_rows
@@ -37,12 +39,14 @@ class ConceptLists:
 
 
 def build_concepts(
-    records: pa.Table,
-    lists: ConceptLists = ConceptLists(),
-    term_lists: TermLists | None = None,
-    notice: Callable[[str], None] = lambda _: None,
+    records: pa.Table, lists: ConceptLists = ConceptLists(), notice: Callable[[str], None] = lambda _: None
 ) -> pa.Table:
-    """Of records with the same id the last counts, except that the rows of lexicons add up."""
+    """The public concepts, with what the lexicons add to them."""
+    return with_additions(public_concepts(records, lists), added_rows(records), compile_lexicon, notice)
+
+
+def public_concepts(records: pa.Table, lists: ConceptLists) -> pa.Table:
+    """Those of MeSH, HGNC and DrugBank. Of records with the same id, the last counts."""
     concepts = _concepts(records, Source.MESH) | _concepts(records, Source.MESH_SUPPLEMENT)
     _classify(concepts, _type_of_tree(lists.semantic_types))
     concepts |= _concepts(records, Source.HGNC)
@@ -51,19 +55,44 @@ def build_concepts(
     generic = MeshSelection(lists.generic)
     for concept in concepts.values():
         concept.generic = concept.semantic_type == SemanticType.CONCEPT or concept in generic
+    current = {old: concept.id for concept in concepts.values() for old in (concept.id, *concept.merged_ids)}
+    for concept in concepts.values():
+        concept.parents = tuple(sorted({current[old] for old in concept.parents if old in current} - {concept.id}))
+    return _table(concepts)
+
+
+def with_additions(
+    public: pa.Table, rows: Sequence[Record], lexicon_of: Callable[[pa.Table], Lexicon], notice: Callable[[str], None]
+) -> pa.Table:
+    """Only the concepts that the rows bear on leave the table. `lexicon_of` compiles a table of concepts."""
+    edited = _with_ids(public, [row["id"] for row in rows])
+
+    def so_far() -> pa.Table:
+        if not edited:
+            return public
+        changed = _table(edited)
+        unchanged = public.filter(pc.invert(pc.is_in(public["id"], whole(changed["id"]))))
+        return pa.concat_tables([unchanged, changed]).sort_by("id")
 
     def owners_of(terms: Sequence[str]) -> Mapping[str, str]:
-        return find_owners(terms, _table(concepts), term_lists or TermLists())
+        concepts = so_far()
+        owners = find_owners(terms, concepts, lexicon_of(concepts)) if len(concepts) else {}
+        edited.update(_with_ids(public, [owner for owner in owners.values() if owner not in edited]))
+        return owners
 
-    add_rows(concepts, _lexicon_rows(records, blocked=False), owners_of, notice)
-    return _table(concepts)
+    add_rows(edited, rows, owners_of, notice)
+    return so_far()
+
+
+def added_rows(records: pa.Table) -> list[Record]:
+    return _lexicon_rows(records, blocked=False)
 
 
 def blocked_terms(records: pa.Table, concepts: pa.Table) -> pa.Table:
     """What the lexicons block, with the id of a merged record changed to the one that mentions carry."""
-    merged = concepts.filter(pc.list_value_length(concepts["merged_ids"]).cast(pa.bool_()))
-    current = {old: row["id"] for row in merged.select(["id", "merged_ids"]).to_pylist() for old in row["merged_ids"]}
     rows = _lexicon_rows(records, blocked=True)
+    named = _with_ids(concepts, [row["id"] for row in rows]).values()
+    current = {old: concept.id for concept in named for old in concept.merged_ids}
     pairs = dict.fromkeys(
         (term, current.get(row["id"], row["id"]))
         for row in rows
@@ -74,6 +103,19 @@ def blocked_terms(records: pa.Table, concepts: pa.Table) -> pa.Table:
 
 def _lexicon_rows(records: pa.Table, *, blocked: bool) -> list[Record]:
     return records.filter((pc.field("source") == Source.LEXICON.value) & (pc.field("blocked") == blocked)).to_pylist()
+
+
+def _with_ids(concepts: pa.Table, ids: Sequence[str | None]) -> Concepts:
+    """The concepts that have these ids, or into which records with them were merged."""
+    sought, merged = pa.array(ids, pa.string()), whole(concepts["merged_ids"])
+    is_named = to_numpy(pc.is_in(concepts["id"], sought))
+    is_named[parent_rows(merged)[to_numpy(pc.is_in(merged.flatten(), sought))]] = True
+    rows = concepts.drop_columns("group").take(is_named.nonzero()[0]).to_pylist()
+    return {row["id"]: Concept(**{name: _frozen(cell) for name, cell in row.items()}) for row in rows}
+
+
+def _frozen(cell: Any) -> Any:
+    return tuple(cell) if isinstance(cell, list) else cell
 
 
 def _concepts(records: pa.Table, source: Source) -> Concepts:
@@ -136,9 +178,7 @@ def _table(by_id: Concepts) -> pa.Table:
     for row in matches(pa.array([concept.name for concept in concepts], pa.string()), NOT_IN_XML).nonzero()[0]:
         concepts[row].name = without_controls(concepts[row].name)
         concepts[row].terms = tuple(map(without_controls, concepts[row].terms))
-    current = {old: concept.id for concept in concepts for old in (concept.id, *concept.merged_ids)}
     for concept in concepts:
-        concept.parents = tuple(sorted({current[old] for old in concept.parents if old in current} - {concept.id}))
         concept.terms = tuple(dict.fromkeys(concept.terms))
         concept.curated_terms = tuple(dict.fromkeys(concept.curated_terms))
     columns = [

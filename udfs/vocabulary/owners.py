@@ -5,21 +5,18 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from udfs.mentions.compile import TermLists, compile_lexicon
-from udfs.mentions.lexicon import NO_CONCEPT
+from udfs.mentions.lexicon import NO_CONCEPT, Lexicon
 from udfs.mentions.matching import look_up
 from udfs.mentions.respellings import natural_orders
 from udfs.text.words import read_terms
 from udfs.vocabulary.tables import MAX_TERM_WORDS, Group
 
 
-def find_owners(terms: Sequence[str], concepts: pa.Table, lists: TermLists) -> dict[str, str]:
+def find_owners(terms: Sequence[str], concepts: pa.Table, lexicon: Lexicon) -> dict[str, str]:
     """The id of the concept that each term would be a mention of. The matcher is asked, so every spelling counts."""
-    if not len(concepts):
-        return {}
     readings = [(term, reading) for term in terms for reading in natural_orders(term)]
     keyed = read_terms(pa.array([reading for _, reading in readings], pa.string()), MAX_TERM_WORDS)
-    known, senses = look_up(keyed, compile_lexicon(concepts, lists))
+    known, senses = look_up(keyed, lexicon)
     is_concept = senses.concept != NO_CONCEPT
     owners = concepts.take(senses.concept[is_concept] - 1).select(["id", "terms", "group"]).to_pylist()
     signs = dict(zip(keyed.term.tolist(), keyed.spans.signs.tolist(), strict=True))

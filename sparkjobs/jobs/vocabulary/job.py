@@ -8,7 +8,7 @@ from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.user_files import parse_file
 from sparkjobs.stages.lexicon import LEXICON
 from sparkjobs.stages.registry import VOCABULARY
-from sparkjobs.stages.vocabulary import LIST_NAMES, build_from
+from sparkjobs.stages.vocabulary import LIST_NAMES, Inputs, build_from
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import File
 from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
@@ -27,7 +27,7 @@ def run(context: Context, settings: Settings) -> Result:
     records = Dataset(checksum=digest([file.checksum for file in files]), parts=[file.stored() for file in files])
     changed = (records.checksum, own_lists) != (held.checksum, store.state.settings.get("vocabulary", {}))
     # Built before anything is published, so that files which make no vocabulary never reach the store.
-    built = build_from(context, files, own_lists) if changed or not VOCABULARY.is_current(store) else {}
+    built = build_from(context, Inputs.of(files, own_lists)) if changed or not VOCABULARY.is_current(store) else {}
 
     def publish(state: Manifest) -> None:
         if state.dataset(RECORDS.name).checksum not in (held.checksum, records.checksum):
