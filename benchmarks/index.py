@@ -64,6 +64,10 @@ def citemill(store: str, indexed: bool, query: Query) -> int:
     return query_topic(context, query, retracted=True).citations
 
 
+def count(peer: DuckDB | TantivyIndex, query: Query) -> int:
+    return len(peer.pmids(query))
+
+
 def timed(engine: Engine, query: Query) -> tuple[float, int] | None:
     began = time.process_time()
     try:
@@ -74,13 +78,16 @@ def timed(engine: Engine, query: Query) -> tuple[float, int] | None:
 
 
 def compare(kind: str, queries: Sequence[Query], engines: dict[str, Engine]) -> None:
-    print(f"\n{kind:14}{'asked':>6}{'median s':>10}{'total s':>9}{'/ index':>9}{'same count':>12}{'within 1%':>11}")
+    print(f"\n{kind:14}{'asked':>6}{'median s':>10}{'total s':>9}{'/ index':>9}{'same count':>12}")
     rows = [{name: timed(engine, query) for name, engine in engines.items()} for query in queries]
     for name in engines:
         pairs = [(*row[name], *row["index"]) for row in rows if row[name]]
         seconds, ratio = [pair[0] for pair in pairs], median(theirs / ours for theirs, _, ours, _ in pairs)
-        same, near = (sum(abs(theirs - ours) <= share * ours for _, theirs, _, ours in pairs) for share in (0, 0.01))
-        print(f"{name:14}{len(pairs):6}{median(seconds):10.3f}{sum(seconds):9.2f}{ratio:9.2f}{same:12}{near:11}")
+        same = sum(theirs == ours for _, theirs, _, ours in pairs)
+        print(f"{name:14}{len(pairs):6}{median(seconds):10.3f}{sum(seconds):9.2f}{ratio:9.2f}{same:12}")
+    for query, row in zip(queries, rows, strict=True):
+        if len(set((counts := {name.strip(): found[1] for name, found in row.items() if found}).values())) > 1:
+            print(f"The counts differ, {counts}: {query.text}")
 
 
 def on_s3(store: str, queries: dict[str, str], scratch: Path) -> None:
@@ -129,11 +136,10 @@ def main(store: str, *peers: str) -> None:
         if "scan" in peers:
             engines["scan"] = partial(citemill, store, False)
         if "duckdb" in peers:
-            duck = DuckDB(export)
-            engines["duckdb"] = lambda query: len(duck.pmids(query))
+            engines["duckdb"] = partial(count, DuckDB(export))
+            engines["  no accents"] = partial(count, DuckDB(export, ignore_accents=True))
         if "tantivy" in peers:
-            peer = TantivyIndex(export, scratch)
-            engines["tantivy"] = lambda query: len(peer.pmids(query))
+            engines["tantivy"] = partial(count, TantivyIndex(export, scratch))
         for kind, some in texts.items():
             compare(kind, [compile_query(context, text) for text in some], engines)
         if "s3" in peers:

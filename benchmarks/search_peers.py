@@ -1,7 +1,8 @@
 """A query as DuckDB and tantivy would be asked it. Each is given the headings already exploded."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import Path
 
 import duckdb
@@ -26,8 +27,10 @@ VALUES = ("mesh.ui", "publication_types.ui", "publication_types.name", "language
 
 
 class DuckDB:
-    def __init__(self, export: Path) -> None:
+    def __init__(self, export: Path, ignore_accents: bool = False) -> None:
+        """citemill ignores accents, as PubMed does. DuckDB is slower if it must."""
         self._files = list(map(str, _files(export)))
+        self._texts = {path: f"strip_accents({text})" for path, text in TEXTS.items()} if ignore_accents else TEXTS
         self._connection = duckdb.connect(config={"threads": 1, "autoinstall_known_extensions": False})
 
     def pmids(self, query: Query) -> Sequence[int]:
@@ -42,7 +45,7 @@ class DuckDB:
             case Combination(steps):
                 return self._combination(steps)
             case Phrase():
-                return _with_any([condition])
+                return self._with_any([condition])
             case Indexed(uis, qualifiers, major):
                 tests = [f"list_contains({list(uis)}, h.ui)", *["h.major"] * major]
                 tests += [f"list_has_any([q.name FOR q IN h.qualifiers], {list(qualifiers)})"] * bool(qualifiers)
@@ -61,21 +64,20 @@ class DuckDB:
 
     def _combination(self, steps: Sequence[tuple[str, Condition]]) -> str:
         """A list of words becomes one regular expression, as anyone who wrote it by hand would have it."""
-        if [operator for operator, _ in steps[1:]] == ["OR"] * (len(steps) - 1):
+        if [operator for operator, _ in steps] == ["AND", *["OR"] * (len(steps) - 1)]:
             runs = groupby((inner for _, inner in steps), lambda inner: isinstance(inner, Phrase) and inner.paths)
-            tests = [_with_any(list(run)) if paths else " OR ".join(map(self._where, run)) for paths, run in runs]
+            tests = [self._with_any(list(run)) if paths else " OR ".join(map(self._where, run)) for paths, run in runs]
             return f"({' OR '.join(tests)})"
         where = "true"
         for operator, inner in steps:
             where = f"({where} {'AND NOT' if operator == 'NOT' else operator} coalesce({self._where(inner)}, false))"
         return where
 
-
-def _with_any(phrases: Sequence[Phrase]) -> str:
-    words = ([spelling.replace("*", r"\w*") for (spelling,) in phrase.words] for phrase in phrases)
-    pattern = "|".join(map(r"[^\w|]+".join, words))
-    tests = (rf"regexp_matches({TEXTS[path]}, '(?i)\b({pattern})\b')" for path in phrases[0].paths)
-    return f"({' OR '.join(tests)})"
+    def _with_any(self, phrases: Sequence[Phrase]) -> str:
+        words = ([spelling.replace("*", r"\w*") for (spelling,) in phrase.words] for phrase in phrases)
+        pattern = "|".join(map(r"[^\w|]+".join, words))
+        tests = (rf"regexp_matches({self._texts[path]}, '(?i)\b({pattern})\b')" for path in phrases[0].paths)
+        return f"({' OR '.join(tests)})"
 
 
 class TantivyIndex:
@@ -96,7 +98,7 @@ class TantivyIndex:
             batch for file in _files(export) for batch in pq.ParquetFile(file).iter_batches(5_000, None, columns)
         ):
             for citation in batch.to_pylist():
-                fields = {_field(path): list(_items(citation, path)) for path in TEXTS}
+                fields = {_field(path): list(map(_without_accents, _items(citation, path))) for path in TEXTS}
                 fields |= {_field(path): [item.lower() for item in _items(citation, path)] for path in VALUES}
                 numbers = {"pmid": citation["pmid"], "year": citation["year"] or 0}
                 writer.add_document(tantivy.Document.from_dict(fields | numbers, self._schema))
@@ -113,8 +115,11 @@ class TantivyIndex:
         match condition:
             case FoundBy(line):
                 return self._query(self._lines[line])
-            case Combination([(_, first), *steps]):
-                query = self._query(first)
+            case Combination(steps):
+                if steps[0][0] == "NOT":  # citemill may put it first, where it is cheaper than what it narrows
+                    query = Tantivy.all_query()
+                else:
+                    query, steps = self._query(steps[0][1]), steps[1:]
                 for operator, run in groupby(steps, lambda step: step[0]):
                     occur = {"OR": Occur.Should, "AND": Occur.Must, "NOT": Occur.MustNot}[operator]
                     before = (Occur.Should if operator == "OR" else Occur.Must, query)
@@ -141,6 +146,10 @@ class TantivyIndex:
 
 def _files(export: Path) -> list[Path]:
     return sorted(export.glob("*.parquet")) if export.is_dir() else [export]
+
+
+def _without_accents(text: str) -> str:
+    return text if text.isascii() else "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", text)))
 
 
 def _field(path: str) -> str:
