@@ -6,6 +6,7 @@ from contextlib import closing
 from enum import IntEnum
 
 from sparkjobs.cli.arguments import Command, parse_command
+from sparkjobs.cli.process import tune_process
 from sparkjobs.cli.terminal import showing_progress
 from sparkjobs.spark.session import Session
 from udfs.errors import InputError
@@ -20,8 +21,11 @@ class Exit(IntEnum):
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Returns on success, as Databricks needs; otherwise exits with a status."""
+    if arguments is None:
+        tune_process()
+        arguments = sys.argv[1:]
     try:
-        _run(parse_command(sys.argv[1:] if arguments is None else arguments))
+        _run(parse_command(arguments))
     except InputError as error:
         _stop(Exit.BAD_INPUT, str(error))
     except KeyboardInterrupt:
