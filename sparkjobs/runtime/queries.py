@@ -10,7 +10,6 @@ import pyarrow as pa
 
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.findings import find_marks
 from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.searches import QueryAccount, SearchLine
 from sparkjobs.stages.registry import CITATION_INDEX, Covered
@@ -52,7 +51,7 @@ def compile_query(context: Context, text: str) -> Query:
 def query_topic(context: Context, query: str | Query, retracted: bool = False) -> Topic:
     """The citations that match. How the query was read, and each line's count, are left in `context.search`."""
     compiled = compile_query(context, query) if isinstance(query, str) else query
-    search = _Search(context.store.root, compiled, find_marks(context, compiled.findings), retracted)
+    search = _Search(context.store.root, compiled, _having(context, compiled.findings), retracted)
     # The query reads its own columns, and so no text of a shard that its dates or headings rule out.
     scan = context.scan({CITATIONS: []}, context.whole_store(retracted), light=True)
     with context.step("Searching the store"):
@@ -65,6 +64,14 @@ def query_topic(context: Context, query: str | Query, retracted: bool = False) -
     lines = [SearchLine(line.number, line.reading, total) for line, total in zip(compiled.lines, totals, strict=True)]
     context.search = QueryAccount(lines, compiled.mappings)
     return topic
+
+
+def _having(context: Context, findings: Sequence[Finding]) -> Mapping[Finding, Marks]:
+    if not findings:
+        return {}
+    from sparkjobs.runtime.findings import find_marks  # a tenth of a second, which most queries are spared
+
+    return find_marks(context, findings)
 
 
 @dataclass(frozen=True)
@@ -89,7 +96,8 @@ class _Search:
         return by_line[-1], by_line.sum(axis=1)
 
     def in_piece(self, covered: Covered) -> tuple[Marks, Ints]:
-        piece, roster = covered.piece, read_roster(self.root, *covered)
+        columns = ["current", "retracted", *{"pmid"}.intersection(self.query.columns)]  # PMIDs are slow to read
+        piece, roster = covered.piece, read_roster(self.root, covered.piece, covered.shards, columns)
         eligible = to_numpy(roster["current"]) & (self.retracted | ~to_numpy(roster["retracted"]))
         having = {
             finding: np.concatenate([to_mask(marks.get(member.shard), member.records) for member in piece.members])
@@ -142,7 +150,9 @@ def _look_up_journals(context: Context, keys: Sequence[str]) -> pa.Table:
 
     def from_index(covered: Covered) -> pa.Array:
         with open_postings(root, covered.piece) as lookup:
-            return journal_keys(lookup, to_numpy(read_roster(root, *covered)["current"]))
+            return journal_keys(
+                lookup, to_numpy(read_roster(root, covered.piece, covered.shards, ["current"])["current"])
+            )
 
     scan = context.scan({CITATIONS: JOURNAL_COLUMNS}, context.whole_store(retracted=True), light=True)
     with context.step("Looking up journals"):

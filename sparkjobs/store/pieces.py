@@ -59,12 +59,14 @@ def first_keys(file: pq.ParquetFile) -> list[str]:
         raise InputError("its list of keys is damaged") from error
 
 
-def read_roster(root: Location, piece: Piece, shards: Sequence[Shard | None]) -> pa.Table:
+def read_roster(
+    root: Location, piece: Piece, shards: Sequence[Shard | None], columns: Sequence[str] = ROSTER.names
+) -> pa.Table:
     """As it now stands. Only the ledgers that have changed since it was written are read.
 
     `shards` has the shard of each member, or None for one that the piece no longer covers.
     """
-    stored = read_part(root, piece.roster) if piece.roster else None
+    stored = read_part(root, piece.roster, columns) if piece.roster else None
     tables = []
     for member, shard, rows in zip(piece.members, shards, piece.spans, strict=True):
         if shard is None:
@@ -76,4 +78,4 @@ def read_roster(root: Location, piece: Piece, shards: Sequence[Shard | None]) ->
             ledger = read_part(root, shard.ledger, ["pmid", "state", "retracted"])[: member.records]
             current = to_numpy(ledger["state"]) == State.CURRENT
             tables.append(ROSTER.from_columns(pmid=ledger["pmid"], current=current, retracted=ledger["retracted"]))
-    return pa.concat_tables(tables).combine_chunks()
+    return pa.concat_tables(rows.select(columns) for rows in tables).combine_chunks()

@@ -16,6 +16,7 @@ from udfs.query.words import WILDCARD, like
 
 BLOCKS_AT_ONCE = 256
 LAST_CHARACTER = "\U0010ffff"
+_NOTHING = INDEX.schema.empty_table()
 
 
 class Wanted(NamedTuple):
@@ -31,7 +32,9 @@ class Wanted(NamedTuple):
     @classmethod
     def like(cls, spellings: Sequence[str]) -> Self:
         cut = (spelling.partition(WILDCARD) for spelling in spellings)
-        return cls([(prefix, prefix + LAST_CHARACTER * bool(wildcard)) for prefix, wildcard, _ in cut], spellings)
+        spans = [(prefix, prefix + LAST_CHARACTER * bool(wildcard)) for prefix, wildcard, _ in cut]
+        is_one_key = len(spellings) == 1 and WILDCARD not in spellings[0]
+        return cls(spans, None if is_one_key else spellings)
 
 
 @dataclass(frozen=True)
@@ -81,11 +84,10 @@ class Lookup:
         blocks = sorted({block for one in wanted for span in one.spans for block in self._blocks(*span)})
         found: list[list[pa.Table]] = [[] for _ in wanted]
         for start in range(0, len(blocks), BLOCKS_AT_ONCE):
-            table = self.read(blocks[start : start + BLOCKS_AT_ONCE], columns)
+            table = self.read(blocks[start : start + BLOCKS_AT_ONCE], columns).combine_chunks()
             for tables, one in zip(found, wanted, strict=True):
                 tables += [_chosen(table, one)] if one.spans else []
-        nothing = INDEX.schema.empty_table()
-        return [Entries(pa.concat_tables(tables) if tables else nothing) for tables in found]
+        return [Entries(pa.concat_tables(tables) if tables else _NOTHING) for tables in found]
 
     def _blocks(self, first: str, last: str) -> range:
         """A key's postings may begin in the block before the first that it opens."""
@@ -94,7 +96,11 @@ class Lookup:
 
 def _chosen(table: pa.Table, wanted: Wanted) -> pa.Table:
     firsts, lasts = zip(*wanted.spans, strict=True)
-    keys = table["key"]
+    keys = whole(table["key"])
     start = bisect_left(keys, min(firsts), key=pa.StringScalar.as_py)
     spanned = table.slice(start, bisect_right(keys, max(lasts), start, key=pa.StringScalar.as_py) - start)
-    return spanned if wanted.spellings is None else spanned.filter(like(spanned["key"], wanted.spellings))
+    return (
+        spanned
+        if wanted.spellings is None or not len(spanned)
+        else spanned.filter(like(spanned["key"], wanted.spellings))
+    )

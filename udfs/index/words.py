@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from udfs.arrays import Ints, to_numpy
-from udfs.index.citations import LETTER_OF_PATH, OVERLONG, POSITION_BITS, WORD, key
+from udfs.arrays import Ints
+from udfs.index.citations import LETTER_OF_PATH, OVERLONG, POSITION_BITS, WORD, WORD_PATHS, key
 from udfs.index.lookup import Entries, Lookup, Wanted
 from udfs.index.postings import PLACE_BITS
 from udfs.query.concordance import Places
@@ -24,27 +22,67 @@ def overlong_rows(lookup: Lookup) -> Ints:
     return lookup.one(Wanted.beginning(key(OVERLONG))).rows()
 
 
+class _Word(NamedTuple):
+    """A spelling in some fields."""
+
+    spelling: str
+    paths: tuple[str, ...]
+
+    def wanted(self) -> Wanted:
+        """Its keys, and perhaps those of the same spelling in other fields."""
+        beginning, wildcard, rest = self.spelling.partition(WILDCARD)
+        if rest:
+            return Wanted.like([key(WORD, f"{self.spelling}\t{WILDCARD}")])
+        if wildcard:
+            return Wanted.beginning(key(WORD, beginning))
+        keys = [key(WORD, f"{self.spelling}\t{LETTER_OF_PATH[path]}") for path in self.paths]
+        return Wanted([(min(keys), max(keys))])
+
+    def own(self, entries: Entries) -> Entries:
+        is_own = np.zeros(len(LETTER_OF_PATH), bool)
+        is_own[[WORD_PATHS.index(path) for path in self.paths]] = True
+        return entries.among(is_own[_fields(entries)])
+
+
+def _words_of(phrase: Phrase) -> list[_Word]:
+    return [_Word(spelling, phrase.paths) for spellings in phrase.words for spelling in spellings]
+
+
+def _fields(entries: Entries) -> Ints:
+    """The place in `WORD_PATHS` of each key's field.
+
+    >>> import pyarrow as pa
+    >>> _fields(Entries(pa.table({"key": ["word:tau\\tA", "word:tauopathy\\tC"]}))).tolist()
+    [0, 2]
+    """
+    keys = entries.keys
+    if not len(keys):
+        return np.zeros(0, np.int64)
+    _, offsets, characters = keys.buffers()
+    ends = np.frombuffer(offsets, np.int32)[keys.offset + 1 :][: len(keys)]
+    return np.frombuffer(characters, np.uint8)[ends - 1].astype(np.int64) - ord("A")
+
+
 @dataclass(frozen=True)
 class IndexedWords:
-    entries: Mapping[str, Entries]
-    """By spelling, in every field."""
+    entries: Mapping[_Word, Entries]
 
     @classmethod
     def read(cls, lookup: Lookup, phrases: Sequence[Phrase]) -> Self:
         """All their words at once. One that only stands alone needs no places."""
-        sought = {spelling for phrase in phrases for word in phrase.words for spelling in word}
-        placed = {spelling for phrase in phrases if phrase.words[1:] for word in phrase.words for spelling in word}
-        entries: dict[str, Entries] = {}
-        for spellings, with_places in (list(placed), True), (list(sought - placed), False):
-            entries |= zip(spellings, lookup.each(list(map(_wanted, spellings)), with_places), strict=True)
+        sought = {word for phrase in phrases for word in _words_of(phrase)}
+        placed = {word for phrase in phrases if phrase.words[1:] for word in _words_of(phrase)}
+        entries: dict[_Word, Entries] = {}
+        for words, with_places in (list(placed), True), (list(sought - placed), False):
+            found = lookup.each([word.wanted() for word in words], with_places)
+            entries |= {word: word.own(some) for word, some in zip(words, found, strict=True)}
         return cls(entries)
 
     def rows(self, phrase: Phrase) -> Ints:
         """The row of each occurrence."""
-        fields = _Fields(self.entries, pa.array([LETTER_OF_PATH[path] for path in phrase.paths]))
         if len(phrase.words) == 1:
-            return np.concatenate([fields.entries_of(spelling)[0].rows() for spelling in phrase.words[0]])
-        field_and_row = phrase.texts(fields) >> (PLACE_BITS - POSITION_BITS)
+            return np.concatenate([self.entries[word].rows() for word in _words_of(phrase)])
+        field_and_row = phrase.texts(_Fields(self.entries, phrase.paths)) >> (PLACE_BITS - POSITION_BITS)
         return field_and_row % (1 << ROW_BITS)
 
 
@@ -52,19 +90,13 @@ class IndexedWords:
 class _Fields(Places):
     """The words in some fields. Here a place is a posting with the number of its field before it."""
 
-    entries: Mapping[str, Entries]
-    letters: pa.Array
-
-    def entries_of(self, spelling: str) -> tuple[Entries, Ints]:
-        """With the number of each one's field."""
-        entries = self.entries[spelling]
-        field = pc.index_in(pc.utf8_slice_codeunits(entries.keys, -1), self.letters)
-        return entries.among(to_numpy(field.is_valid())), to_numpy(field.drop_null()).astype(np.int64)
+    entries: Mapping[_Word, Entries]
+    paths: tuple[str, ...]
 
     def places(self, spellings: Spellings) -> Ints:
         by_spelling = [
-            entries.postings() + np.repeat(field << (ROW_BITS + PLACE_BITS), entries.counts())
-            for entries, field in map(self.entries_of, spellings)
+            entries.postings() + np.repeat(_fields(entries) << (ROW_BITS + PLACE_BITS), entries.counts())
+            for entries in (self.entries[_Word(spelling, self.paths)] for spelling in spellings)
         ]
         return np.sort(np.concatenate(by_spelling), kind="stable")  # quick, since each array is already sorted
 
@@ -73,10 +105,3 @@ class _Fields(Places):
 
     def _text_ends(self, places: Ints) -> Ints:
         return (self._texts(places) + 1) << POSITION_BITS
-
-
-def _wanted(spelling: str) -> Wanted:
-    beginning, wildcard, rest = spelling.partition(WILDCARD)
-    if rest:
-        return Wanted.like([key(WORD, f"{spelling}\t{WILDCARD}")])
-    return Wanted.beginning(key(WORD, beginning if wildcard else f"{spelling}\t"))
