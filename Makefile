@@ -42,6 +42,7 @@ docs: $(VENV)/.installed ## Regenerate the data dictionary and the settings refe
 bench: $(VENV)/.bench demo ## Time each stage beside its peers
 	$(BIN)/python -m benchmarks.stages
 	$(BIN)/python -m benchmarks.index demo/store
+	$(BIN)/python -m benchmarks.related_speed demo/store
 
 dist: $(VENV)/.installed java ## Build what a cluster needs into dist/
 	$(BIN)/python scripts/dist.py dist $(PINS)

@@ -128,7 +128,7 @@ def measure_titles(_: Path) -> None:
         etree.strip_elements(hidden, "pub-id", with_tail=False)
         [unlinked] = read_papers(file.name, etree.tostring(hidden))
         listed = ReferenceList(unlinked.unlinked_references)
-        by_title = {pmid for _, pmid in find_cited([listed], [stored], citations)}
+        by_title = {pmid for _, pmid in find_cited({0: (listed, stored)}, citations)}
         linked += len(paper.references & set(stored))
         found += len(by_title & paper.references)
         others += len(by_title - paper.references)

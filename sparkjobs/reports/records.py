@@ -69,8 +69,8 @@ def _records(citations: pa.Table) -> list[ExportRecord]:
     chunks = [padded(citations, _EXPORTED.schema)] if len(citations) else []
     _header, *lines = _CSV_LINE.findall(b"".join(as_csv(chunks)).decode())
     *records, _after_the_last = _END_OF_RECORD.split(b"".join(as_ris(chunks)).decode())
-    brief = "abstract" not in citations.column_names
-    return [ExportRecord(*fields, brief) for fields in zip(citations["pmid"].to_pylist(), lines, records, strict=True)]
+    brief = [is_brief for chunk in chunks for is_brief in chunk["abstract"].is_null().to_pylist()]
+    return [ExportRecord(*fields) for fields in zip(citations["pmid"].to_pylist(), lines, records, brief, strict=True)]
 
 
 def _read(context: Context, pmids: Ints, columns: Sequence[str]) -> pa.Table:

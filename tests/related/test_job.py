@@ -1,5 +1,4 @@
 import math
-from functools import partial
 
 import pytest
 
@@ -9,6 +8,7 @@ from sparkjobs.runtime.settings import validate
 from tests.pubmed import article, write_pubmed
 from tests.related.corpus import ABSTRACT, CORPUS, TITLE, the_paper
 from udfs.errors import InputError
+from udfs.related.rough import RoughTerms
 
 TABLES = ("related", "background", "search_terms", "search_pairs", "noun_phrases")
 TEXT_ALONE = {"mesh_weight": 0, "authors_weight": 0, "citations_weight": 0}
@@ -173,18 +173,44 @@ def test_a_papers_rows_do_not_depend_on_the_others_asked_about(ask, answer, monk
     assert together["record"]["missing_pmids"] == {"the list": [404]}
 
 
-def test_the_index_gives_the_same_rows_as_the_text(ask, make_store, monkeypatch):
-    store = make_store(CORPUS.values())
-    ask("index", store=store)
-    scanned = ask(pmids=[1, 3])
-    monkeypatch.setattr(search, "_read", partial(read_without_text, search._read))
-    indexed = ask(pmids=[1, 3], store=store)
-    assert indexed | {"record": None} == scanned | {"record": None}
+def test_a_hit_count_holds_what_came_out_online_in_time(ask, make_store):
+    online = "<ArticleDate><Year>2015</Year><Month>12</Month><Day>01</Day></ArticleDate></Article>"
+    late = article(3, "TREM2", year=2016).replace("</Article>", online)
+    store = make_store([article(1, "TREM2", year=2015), article(2, "TREM2", year=2014), late])
+    [term] = ask(pmids=[1], store=store, earlier_only=True, broad_above=9)["search_terms"]
+    assert (term["hit_count"], term["hits"]) == (3, [2])
+    assert len(ask("select", store=store, query=term["pubmed_query"])["citations"]) == 3
 
 
-def read_without_text(read, terms, include_retracted, batch, phrases):
-    assert "abstract" not in batch.tables["citations"].column_names
-    return read(terms, include_retracted, batch, phrases)
+def test_the_rows_are_the_same_however_much_the_indexes_cover(ask, tmp_path, monkeypatch):
+    store, records = tmp_path / "store", list(CORPUS.values())
+    (tmp_path / "lexicon.csv").write_text("id,term,group\nX:1,TREM2,gene\nX:2,zorbulin,chemical\nX:2,gavage,chemical\n")
+    ask("vocabulary", paths=[tmp_path / "lexicon.csv"], store=store)
+    superseded = article(20, TITLE, ABSTRACT)
+    files = [superseded, *records[:3]], [*records[3:], article(40, "R47H of TREM2")], [article(41, "TREM2 p.Arg47His")]
+    for number, some in enumerate(files):
+        ask("ingest", paths=[write_pubmed(tmp_path / f"{number}.xml", *some)], store=store)
+
+    def rows():
+        return ask(pmids=[1, 41], store=store) | {"record": None}
+
+    scanned = rows()
+    assert 8 in by("pmid", scanned["related"])  # by a concept alone
+    monkeypatch.setattr("sparkjobs.stages.index.PIECE_RECORDS", 10)
+    with monkeypatch.context() as patch:
+        patch.delattr(RoughTerms, "in_citations")
+        ask("index", store=store)
+        for piece in (store / "parts/concept_index").iterdir():
+            piece.unlink()
+        assert rows() == scanned
+
+        monkeypatch.setattr("sparkjobs.stages.index.PIECE_RECORDS", 100)  # so the two indexes are split differently
+        ask("index", store=store)
+        patch.delattr(RoughTerms, "concepts_in_tables")
+        assert rows() == scanned
+    damaged = max((store / "parts/index").iterdir(), key=lambda file: file.stat().st_size)
+    damaged.write_bytes(bytes(damaged.stat().st_size))
+    assert rows() == scanned
 
 
 def test_shards_and_a_shuffle_give_the_same_rows(ask, job, tmp_path):

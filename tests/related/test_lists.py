@@ -31,8 +31,8 @@ SEARCHER = Searcher(csr_array(np.ones((1, 3))), [PLAN], nearest_depth=4, combina
 
 
 def search(weights, pmids):
-    """Citations with an even PMID have references."""
-    return SEARCHER.search(Searched(pmids, np.full(len(pmids), 2000), pmids > 0, pmids % 2 == 0, csr_array(weights)))
+    years, everyone = np.full(len(pmids), 2000), pmids > 0
+    return SEARCHER.search(Searched(pmids, years, years, everyone, everyone, csr_array(weights.T)))
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * 3), min_size=1, max_size=30), st.integers(1, 5))
@@ -48,7 +48,7 @@ def test_lists_and_counts_are_those_of_a_plain_search_whatever_the_batches(citat
         assert (found.pmid.tolist(), found.citations.sum()) == (hits[:3], len(hits))
     similar = [pmid for pmid, has in ordered if any(has)]
     assert lists.get(SIMILAR, NO_HITS).pmid.tolist() == similar[:4]
-    assert lists.get(NEIGHBOURS, NO_HITS).pmid.tolist() == [pmid for pmid in similar if pmid % 2 == 0][:4]
+    assert lists.get(NEIGHBOURS, NO_HITS).pmid.tolist() == similar[:4]
     ticks = Counter(sum(bool(count) << bit for bit, count in enumerate(has)) for has in citations if any(has))
     tally = lists.get(COMBINATIONS, NO_HITS)
     assert list(zip(tally.ticks, tally.citations, strict=True)) == sorted(ticks.items(), reverse=True)[:4]
@@ -80,10 +80,11 @@ def test_votes_fall_with_similarity_and_years_and_count_only_for_citations_of_th
     zeros = np.zeros(2, dtype=int)
     nearest = NO_HITS._make([zeros, zeros, np.array([2, 3]), np.array([0.8, 0.4]), zeros, zeros])
     years = Years(np.array([1, 2, 3, 7, 8]), np.array([2010, 2010, 2006, 1990, 1990]))
-    votes = cast_votes(nearest, nearest, 2010, {2: np.array([1, 7, 999]), 3: np.array([1, 7, 8, 999])}, years)
-    listed = shortlist(Paper("1", "", "", pmid=1), nearest, votes, years, RelatedParameters())
+    paper = Paper("1", "", "", pmid=1, year=2010)
+    votes = cast_votes(nearest, nearest, paper, {2: np.array([7, 999]), 3: np.array([1, 7, 8, 999])}, years)
+    listed = shortlist(paper, nearest, votes, years, RelatedParameters())
 
-    weak = 1 / 4 / 2  # half as similar, and one half-life away
+    weak = 1 / 4 / 2 * 2  # half as similar, one half-life away, and it cites the paper
     support = {2: 0, 3: 0, 7: math.sqrt((1 + weak) / (2 + weak)), 8: math.sqrt(weak / (2 + weak))}
     assert dict(zip(listed.pmid, listed.signals.support, strict=True)) == pytest.approx(support)
     assert listed.votes.voters_for(7) == [2, 3]

@@ -26,6 +26,10 @@ class Wanted(NamedTuple):
     """If given, only the keys that are `like` one of these."""
 
     @classmethod
+    def exactly(cls, key: str) -> Self:
+        return cls([(key, key)])
+
+    @classmethod
     def beginning(cls, prefix: str) -> Self:
         return cls([(prefix, prefix + LAST_CHARACTER)])
 
@@ -64,8 +68,11 @@ class Entries:
             sums[counts[0] :] -= np.repeat(sums[np.cumsum(counts[:-1]) - 1], counts[1:])
         return sums
 
+    def places(self) -> Ints:
+        return to_numpy(pc.list_flatten(self.table["places"]))
+
     def postings(self) -> Ints:
-        return (self.rows() << PLACE_BITS) + to_numpy(pc.list_flatten(self.table["places"]))
+        return (self.rows() << PLACE_BITS) + self.places()
 
 
 @dataclass(frozen=True)

@@ -36,11 +36,10 @@ class Places(ABC):
 
     def with_phrase(self, phrase: Sequence[Spellings]) -> Ints:
         """The texts that have these words side by side and in order."""
-        starts = self.places(phrase[0])
-        if not len(starts):
-            return _NO_PLACES
-        for offset, spellings in enumerate(phrase[1:], 1):
-            starts = starts[is_in_sorted(starts + offset, self.places(spellings))]
+        (offset, rarest), *others = sorted(enumerate(map(self.places, phrase)), key=lambda word: len(word[1]))
+        starts = rarest - offset
+        for offset, places in others:
+            starts = starts[is_in_sorted(starts + offset, places)]
         return self._texts(starts[starts + len(phrase) <= self._text_ends(starts)])
 
     def with_words_near(self, phrase: Sequence[Spellings], within: int) -> Ints:

@@ -1,6 +1,6 @@
 """Everything that was found for one paper, as the rows of the result tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Floats
-from udfs.related.blend import Shortlist, background_scores, best_first, related_scores
+from udfs.related.blend import NEIGHBOURS_TRIED, Shortlist, background_scores, best_first, related_scores
 from udfs.related.hits import NEIGHBOURS, NO_HITS, SIMILAR, UNLISTED, SearchHits
 from udfs.related.labels import Label
 from udfs.related.papers import Paper
@@ -38,9 +38,14 @@ class Answer:
         return hits.take(np.flatnonzero((hits.pmid != self.paper.pmid) & (hits.score > UNLISTED))[:depth])
 
     @property
-    def neighbours(self) -> SearchHits:
-        """The most similar of the citations that have a reference list."""
-        return self.others(NEIGHBOURS, self.parameters.neighbours)
+    def nearest(self) -> SearchHits:
+        """The most similar citations of any year."""
+        return self.others(NEIGHBOURS, NEIGHBOURS_TRIED * self.parameters.neighbours)
+
+    def neighbours(self, with_references: Container[int]) -> SearchHits:
+        """The first of the nearest that have a reference list."""
+        citing = [pmid in with_references for pmid in self.nearest.pmid.tolist()]
+        return self.nearest.take(np.flatnonzero(citing)[: self.parameters.neighbours])
 
     @property
     def similar(self) -> SearchHits:
@@ -86,7 +91,8 @@ class Answer:
         """The rows of `related` and of `background`. `overlaps` lines up with the shortlist."""
         paper, pmids = self.paper, shortlist.pmid.tolist()
         authors = [paper.byline.shared_with(citations[pmid]["authors"]) for pmid in pmids]
-        similarity = (overlaps["similarity"].to_numpy() / shortlist.best_similarity).round(DECIMALS)
+        similarity = overlaps["similarity"].to_numpy()
+        similarity = (similarity / (similarity.max(initial=0) or 1)).round(DECIMALS)
         signals = shortlist.signals._replace(similarity=similarity, shared_authors=np.array(list(map(len, authors))))
 
         def row(place: int, score: float, overlap: Row) -> Row:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from udfs.arrays import Floats, to_numpy, whole
 from udfs.mentions.find import find_mentions, mention_rows
@@ -63,24 +63,17 @@ def variant_mentions(variants: pa.Table) -> pa.Table:
     return with_columns(placed, concept_id=placed["variant"])
 
 
-def with_concepts(features: pa.Table, *mentions: pa.Table) -> pa.Table:
-    """The features, with the columns `concepts` and `concept_counts` from one or more tables of mentions.
+def with_concepts(features: pa.Table, mentions: pa.Table) -> pa.Table:
+    """The features, with the columns `concepts` and `concept_counts`.
 
     >>> mentions = pa.table({"row": [1, 1, 1], "concept_id": ["tau", "amyloid", "tau"]})
     >>> with_concepts(pa.table({"pmid": [7, 8]}), mentions).to_pylist()[1]
     {'pmid': 8, 'concepts': ['tau', 'amyloid'], 'concept_counts': [2, 1]}
     """
-    blocks, distinct = [], []
-    for rows in mentions:
-        ids = pc.dictionary_encode(whole(rows["concept_id"]))
-        places = to_numpy(rows["row"]), to_numpy(ids.indices)
-        blocks.append(csr_array((np.ones(len(ids), np.int32), places), shape=(len(features), len(ids.dictionary))))
-        distinct.append(ids.dictionary)
-    counts = hstack(blocks, format="csr")
-    bounds, concepts = (
-        counts.indptr.astype(np.int32),
-        pa.DictionaryArray.from_arrays(counts.indices, pa.concat_arrays(distinct)),
-    )
+    ids = pc.dictionary_encode(whole(mentions["concept_id"]))
+    places = to_numpy(mentions["row"]), to_numpy(ids.indices)
+    counts = csr_array((np.ones(len(ids), np.int32), places), shape=(len(features), len(ids.dictionary)))
+    bounds, concepts = counts.indptr.astype(np.int32), pa.DictionaryArray.from_arrays(counts.indices, ids.dictionary)
     return with_columns(
         features,
         concepts=pa.ListArray.from_arrays(bounds, concepts),

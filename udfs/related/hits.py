@@ -6,14 +6,16 @@ rare one. The first row of a list carries the number of all its hits.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from udfs.arrays import Floats, Ints, Mask, group_starts, to_numpy
-from udfs.related.terms import DECIMALS
+from udfs.related.terms import TERM_COUNTS
 from udfs.schema import FLOAT, INT, LONG
 
 # The lists that a paper has besides its searches, which are numbered from 0.
@@ -21,7 +23,7 @@ SIMILAR, NEIGHBOURS, COMBINATIONS, TICKED_PAIRS = -1, -2, -3, -4
 NO_YEAR = 0
 UNLISTED = -np.inf
 """The score of a hit that is counted, as PubMed counts a retracted paper, but never listed."""
-PAPERS_AT_ONCE = 128
+WORD_BITS = 63
 HITS = pa.schema(
     [("paper", INT), ("search", INT), ("pmid", LONG), ("score", FLOAT), ("citations", LONG), ("ticks", LONG)]
 )
@@ -46,14 +48,24 @@ class SearchHits(NamedTuple):
 
 
 class Searched(NamedTuple):
-    """One batch of citations."""
+    """One batch of records."""
 
     pmid: Ints
     year: Ints
+    first_year: Ints
+    """That in which it first came out, in print or online."""
+    current: Mask
     listed: Mask
     """It may be listed, and not only counted."""
-    has_references: Mask
     weights: csr_array
+    """A row for each rough term, and a column for each record."""
+
+    def term_counts(self) -> pa.Table:
+        """How many of those that may be listed have each term."""
+        unlisted = np.flatnonzero(~self.listed.take(self.weights.indices))
+        citations = np.diff(self.weights.indptr - unlisted.searchsorted(self.weights.indptr))
+        term = np.flatnonzero(citations)
+        return pa.table([term, citations[term]], schema=TERM_COUNTS)
 
 
 class SearchPlan(NamedTuple):
@@ -72,6 +84,7 @@ class SearchPlan(NamedTuple):
 @dataclass(frozen=True)
 class Searcher:
     weights: csr_array
+    """A row for each paper, and a column for each rough term."""
     plans: Sequence[SearchPlan]
     nearest_depth: int
     combinations: int
@@ -79,13 +92,7 @@ class Searcher:
     newest_first: bool
 
     def search(self, batch: Searched) -> pa.Table:
-        postings = batch.weights.T.tocsr()
-        found: list[SearchHits] = []
-        for first in range(0, len(self.plans), PAPERS_AT_ONCE):
-            similarities = (self.weights[first : first + PAPERS_AT_ONCE] @ postings).toarray().round(DECIMALS)
-            for paper, similarity in enumerate(similarities, first):
-                found += self._search_one(paper, batch, similarity * batch.listed, postings)
-        return _table(found)
+        return _table([hits for paper in range(len(self.plans)) for hits in self._search_one(paper, batch)])
 
     def merge(self, rows: pa.Table) -> pa.Table:
         """The same lists whatever the batches were, sorted by paper, search and place."""
@@ -97,26 +104,33 @@ class Searcher:
         tallies = _tally(hits.take(combinations), self.combinations), _tally(hits.take(pairs), len(rows))
         return _table([_best(hits.take(ranked), depth[ranked]), *tallies])
 
-    def _search_one(self, paper: int, batch: Searched, similarity: Floats, postings: csr_array) -> Iterator[SearchHits]:
-        plan, pmid = self.plans[paper], batch.pmid
+    def _search_one(self, paper: int, batch: Searched) -> Iterator[SearchHits]:
+        plan, own = self.plans[paper], slice(*self.weights.indptr[paper : paper + 2])
+        similarity = (self.weights.data[own] @ batch.weights[self.weights.indices[own]]) * batch.listed
         in_time = is_in_time(batch.year, plan.latest_year)
-        has = _presence(postings, plan.terms) & in_time
-        ticks = (1 << np.arange(plan.tickable, dtype=np.int64)) @ has[: plan.tickable]
+        counted = batch.current & is_in_time(batch.first_year, plan.latest_year)
+        phrases = batch.weights[plan.terms]
+        bits = _bits(phrases) * counted
+        ticks = bits[0] & ((1 << plan.tickable) - 1)
+        order = np.where(batch.listed & in_time, batch.year if self.newest_first else similarity, UNLISTED)
 
-        def hits(search: Ints | int, row: Ints, score: Floats) -> SearchHits:
+        def hits(search: Ints | int, row: Ints, score: Floats, citations: Ints | int = 1) -> SearchHits:
             ones = np.ones(len(row), dtype=np.int64)
-            return SearchHits(paper * ones, search * ones, pmid[row], score[row], ones, ticks[row])
+            return SearchHits(paper * ones, search * ones, batch.pmid[row], score[row], citations * ones, ticks[row])
 
-        search, row = np.divmod(np.flatnonzero(has[plan.searches[:, 0]] & has[plan.searches[:, 1]]), len(pmid))
-        order = np.where(batch.listed, batch.year if self.newest_first else similarity, UNLISTED)
-        yield _best(hits(search, row, order), plan.depth)
-        for nearest, eligible in (SIMILAR, in_time), (NEIGHBOURS, batch.has_references):
-            row = _highest(similarity * eligible, self.nearest_depth)
-            yield _best(hits(nearest, row, similarity), self.nearest_depth)
+        found = [_with_both(phrases, bits, *pair) for pair in plan.searches.tolist()]
+        tops = [rows if len(rows) <= plan.depth else rows[_highest(order.take(rows), plan.depth)] for rows in found]
+        search = np.repeat(np.arange(len(tops)), list(map(len, tops)))
+        hit_counts = np.array(list(map(len, found)), np.int64)[search] * group_starts(search)
+        yield _best(hits(search, np.concatenate([search[:0], *tops]), order, hit_counts), plan.depth)
+        for nearest, score in (SIMILAR, similarity * in_time), (NEIGHBOURS, similarity):
+            row = np.flatnonzero(score > 0)
+            yield _best(hits(nearest, row[_highest(score[row], self.nearest_depth)], score), self.nearest_depth)
         if plan.tickable:
             ticked = np.flatnonzero(ticks)
-            yield _tally(hits(COMBINATIONS, ticked, order), self.combinations)
-            pair, citations = _count_pairs(has[: plan.tickable, ticked])
+            best, citations = _best_of_each(ticks[ticked], order[ticked], batch.pmid[ticked])
+            yield _tally(hits(COMBINATIONS, ticked[best], order, citations), self.combinations)
+            pair, citations = _count_pairs(ticks[ticked[best]], citations, plan.tickable)
             zeros = np.zeros(len(pair), dtype=np.int64)
             yield SearchHits(zeros + paper, zeros + TICKED_PAIRS, zeros, np.zeros(len(pair)), citations, pair)
 
@@ -150,28 +164,59 @@ def places(starts: Mask) -> Ints:
     return index - np.maximum.accumulate(index * starts)
 
 
-def _presence(postings: csr_array, terms: Ints) -> Mask:
-    has = np.zeros((len(terms), postings.shape[1]), dtype=bool)
-    for marks, term in zip(has, terms, strict=True):
-        marks[postings.indices[postings.indptr[term] : postings.indptr[term + 1]]] = True
-    return has
+def _bits(terms: csr_array) -> Ints:
+    """For each record, a bit for each term that it has. There is a row for every `WORD_BITS` terms.
 
-
-def _highest(similarity: Floats, depth: int) -> Ints:
-    """The rows with the `depth` highest similarities above 0, and any that tie with them."""
-    floor = np.partition(similarity, -depth)[-depth] if len(similarity) > depth else 0
-    return np.flatnonzero((similarity >= floor) & (similarity > 0))
-
-
-def _count_pairs(has: Mask) -> tuple[Ints, Ints]:
-    """Each two phrases that some citation has together, as ticks, and the number of such citations.
-
-    >>> ticks, citations = _count_pairs(np.array([[1, 1, 0], [0, 0, 1], [1, 1, 1]], dtype=bool))
-    >>> list(map(bin, ticks)), citations.tolist()
-    (['0b101', '0b110'], [2, 1])
+    >>> _bits(csr_array([[1, 0, 1], [0, 0, 1]])).tolist()
+    [[1, 0, 3]]
     """
-    marks = has.astype(np.float32)  # exact for the rows of a shard, and quick to multiply
-    together = np.triu(marks @ marks.T, 1).astype(np.int64)
+    bits = np.zeros((terms.shape[0] // WORD_BITS + 1, terms.shape[1]), np.int64)
+    for term, (start, end) in enumerate(pairwise(terms.indptr.tolist())):
+        np.add.at(bits[term // WORD_BITS], terms.indices[start:end], 1 << term % WORD_BITS)
+    return bits
+
+
+def _with_both(terms: csr_array, bits: Ints, one: int, other: int) -> Ints:
+    """The records that have two terms, or one if both are the same. Those of the rarer are tested for the other."""
+    starts = terms.indptr
+    if starts[one + 1] - starts[one] > starts[other + 1] - starts[other]:
+        one, other = other, one
+    rows = terms.indices[starts[one] : starts[one + 1]]
+    return rows[bits[other // WORD_BITS].take(rows) & (1 << other % WORD_BITS) > 0]
+
+
+def _highest(scores: Floats, depth: int) -> Ints:
+    """The places of the `depth` highest scores, and of any that tie with them."""
+    floor = np.partition(scores, -depth)[-depth] if len(scores) > depth else UNLISTED
+    return np.flatnonzero(scores >= floor)
+
+
+def _best_of_each(ticks: Ints, score: Floats, pmid: Ints) -> tuple[Ints, Ints]:
+    """For each combination of ticks: the place of its best citation, and how many have it. Nothing is sorted.
+
+    >>> best, citations = _best_of_each(np.array([5, 2, 5, 5]), np.array([0.1, 0.3, 0.9, 0.9]), np.array([9, 8, 7, 6]))
+    >>> best.tolist(), citations.tolist()
+    ([1, 2], [1, 3])
+    """
+    combination = to_numpy(pc.dictionary_encode(ticks).indices).astype(np.intp)
+    citations, best = np.bincount(combination), np.arange(len(ticks))
+    for criterion in score, pmid:
+        highest = np.full(len(citations), criterion.min(initial=0))
+        np.maximum.at(highest, combination[best], criterion[best])
+        best = best[criterion[best] == highest[combination[best]]]
+    return best, citations[combination[best]]
+
+
+def _count_pairs(ticks: Ints, citations: Ints, phrases: int) -> tuple[Ints, Ints]:
+    """Each two phrases that some combination has together, as ticks, and the number of citations with both.
+
+    >>> ticks, citations = _count_pairs(np.array([0b101, 0b111]), citations=np.array([4, 1]), phrases=3)
+    >>> list(map(bin, ticks)), citations.tolist()
+    (['0b11', '0b101', '0b110'], [1, 5, 1])
+    """
+    as_bytes = ticks.astype("<i8").view(np.uint8).reshape(-1, 8)
+    has = np.unpackbits(as_bytes, axis=1, count=phrases, bitorder="little").astype(np.float32)
+    together = np.triu((has.T * citations.astype(np.float32)) @ has, 1).astype(np.int64)  # exact below 16 million
     first, second = np.nonzero(together)
     return (1 << first) | (1 << second), together[first, second]
 

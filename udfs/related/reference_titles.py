@@ -6,7 +6,7 @@ citation is cited if its title follows its first author's name, and no year besi
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -47,6 +47,10 @@ class ReferenceList:
     def has_word(self, word: str) -> bool:
         return word in self._places
 
+    def may_cite(self, title: str) -> bool:
+        """Has it enough of the title's words? This needs no author, and rules out nearly every other title."""
+        return _has_most_of(self._places, title.split())
+
     def cites(self, title: str, first_author: str, year: int | None) -> bool:
         """The title and the name are `phrase_keys`."""
         title_words, name = title.split(), first_author.split()
@@ -59,7 +63,7 @@ class ReferenceList:
         """Where the title ends, if it stands after the author's name as a field of its own."""
         following = self._words[author : author + AUTHOR_WORDS + len(title)]
         is_long = len(title) >= LONG_TITLE_WORDS
-        if len(set(title) - set(following)) > (1 - LIKENESS) * len(title):
+        if not _has_most_of(set(following), title):
             return None
         in_title, in_following, _ = SequenceMatcher(None, title, following, autojunk=False).find_longest_match()
         start = author + in_following - in_title
@@ -80,20 +84,22 @@ class ReferenceList:
         return year is None or not years or "press" in nearby or any(abs(other - year) <= 1 for other in years)
 
 
-def find_cited(
-    lists: Sequence[ReferenceList], candidates: Sequence[Ints], citations: pa.Table
-) -> Iterator[tuple[int, int]]:
-    """The place of a reference list, and the PMID of a citation that is among its candidates and that it names."""
+def _has_most_of(words: Container[str], title: list[str]) -> bool:
+    return sum(word not in words for word in set(title)) <= (1 - LIKENESS) * len(title)
+
+
+def find_cited(lists: Mapping[int, tuple[ReferenceList, Ints]], citations: pa.Table) -> Iterator[tuple[int, int]]:
+    """Each list comes with its candidates. Gives a list's key, and the PMID of a candidate that it names."""
     pmids = to_numpy(citations["pmid"])
     names = phrase_keys(first_surnames(citations["authors"]).fill_null("")).to_pylist()
     by_a_listed_author = [
         (place, row)
-        for place, (listed, own) in enumerate(zip(lists, candidates, strict=True))
+        for place, (listed, own) in lists.items()
         for row in np.flatnonzero(np.isin(pmids, own)).tolist()
         if listed.has_word(names[row].rpartition(" ")[-1])
     ]
     likely = citations.select(["title", "year"]).take(pa.array([row for _, row in by_a_listed_author], pa.int64()))
     titles, years = phrase_keys(whole(likely["title"])).to_pylist(), likely["year"].to_pylist()
     for (place, row), title, year in zip(by_a_listed_author, titles, years, strict=True):
-        if lists[place].cites(title, names[row], year):
+        if lists[place][0].cites(title, names[row], year):
             yield place, int(pmids[row])

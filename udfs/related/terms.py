@@ -11,17 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from scipy.sparse import csr_array, diags_array, hstack
 
-from udfs.arrays import NOWHERE, Floats, Ints, encode_lists, parent_rows, to_numpy, whole
+from udfs.arrays import NOWHERE, Floats, Ints, encode_lists, parent_rows, places_among, to_numpy, whole
 from udfs.related.parameters import RelatedParameters
 from udfs.schema import INT, LONG
 from udfs.text.phrases import PhraseFinder
 
 PHRASE_COLUMNS = ("title", "abstract", "other_abstracts", "keywords")
 """What PubMed's [tiab] reads."""
-FEATURE_COLUMNS = ("words", "word_counts", "mesh_terms")
 COUNT_POWER, RARITY_POWER = 0.7, 1.5
 """A paper's subject is what it repeats and few others mention, so both count for more than in plain TF-IDF."""
 ABSTRACT_LENGTH, BREVITY_POWER = 10, 0.25
@@ -39,6 +37,10 @@ class Kinds(NamedTuple):
     headings: slice
     concepts: slice
 
+    @classmethod
+    def of(cls, *terms: pa.Array) -> "Kinds":
+        return cls(*(slice(start, end) for start, end in pairwise(accumulate(map(len, terms), initial=0))))
+
 
 @dataclass(frozen=True)
 class SearchTerms:
@@ -54,19 +56,15 @@ class SearchTerms:
 
     @cached_property
     def kinds(self) -> Kinds:
-        sizes = len(self.phrases), len(self.words), len(self.headings), len(self.concepts)
-        return Kinds(*(slice(start, end) for start, end in pairwise(accumulate(sizes, initial=0))))
+        return Kinds.of(self.phrases, self.words, self.headings, self.concepts)
 
     def __len__(self) -> int:
         return int(self.kinds.concepts.stop)
 
-    def counts(self, citations: pa.Table, features: pa.Table, phrases: csr_array | None = None) -> csr_array:
-        """How often each citation has each term. `features` has been through `with_concepts`.
-
-        Where the counts of the `phrases` are known, `citations` needs no text.
-        """
+    def counts(self, citations: pa.Table, features: pa.Table) -> csr_array:
+        """How often each citation has each term. `features` has been through `with_concepts`."""
         blocks = [
-            self._count_phrases(citations) if phrases is None else phrases,
+            self._count_phrases(citations),
             _bags(features["words"], self.words, features["word_counts"]),
             _bags(features["mesh_terms"], self.headings),
             _bags(features["concepts"], self.concepts, features["concept_counts"]),
@@ -74,22 +72,21 @@ class SearchTerms:
         return hstack(blocks, format="csr")
 
     def _count_phrases(self, citations: pa.Table) -> csr_array:
-        row, texts = _searched_texts(citations)
+        row, texts = searched_texts(citations)
         found = self.finder.find(texts)
         ones = np.ones(len(found.phrase))
         return csr_array((ones, (row[found.text], found.phrase)), shape=(len(citations), len(self.phrases)))
 
-    def citation_weights(self, citations: pa.Table, features: pa.Table, phrases: csr_array | None = None) -> csr_array:
+    def citation_weights(self, citations: pa.Table, features: pa.Table) -> csr_array:
         """Damped counts, divided by the length of the citation's vector of words, headings or concepts."""
-        weights = self.counts(citations, features, phrases)
+        weights = self.counts(citations, features)
         text_length = _lengths(features["word_counts"])
         mesh_length = np.sqrt(np.bincount(parent_rows(features["mesh_terms"]), minlength=len(features)))
         length_by_kind = np.stack([text_length, text_length, mesh_length, _lengths(features["concept_counts"])])
         row = np.repeat(np.arange(len(features)), np.diff(weights.indptr))
         kind = np.repeat(np.arange(len(self.kinds)), [columns.stop - columns.start for columns in self.kinds])
-        substance = np.clip(text_length, 1, ABSTRACT_LENGTH) / ABSTRACT_LENGTH
-        scale = substance**BREVITY_POWER / np.maximum(length_by_kind, 1)  # a citation may have only keywords
-        weights.data = _damped(weights.data) * scale[kind[weights.indices], row]
+        scale = brevity(text_length) / np.maximum(length_by_kind, 1)  # a citation may have only keywords
+        weights.data = damped(weights.data) * scale[kind[weights.indices], row]
         return weights
 
     def paper_weights(
@@ -101,7 +98,7 @@ class SearchTerms:
         a paper on a rare drug, and for little in one whose only concepts are in most citations.
         """
         weights = counts.copy()
-        weights.data = weights.data**COUNT_POWER * idf[weights.indices] ** RARITY_POWER
+        weights.data = emphasis(weights.data, idf[weights.indices])
         phrases, words, headings, concepts = (weights[:, columns] for columns in self.kinds)
         blocks = [
             _scaled(phrases, parameters.phrases_weight, phrases),
@@ -116,14 +113,17 @@ def inverse_frequencies(store_counts: Ints, store_size: int) -> Floats:
     return np.log((store_size + 1) / (store_counts + 0.5))
 
 
-def count_citations(counts: csr_array) -> pa.Table:
-    """How many citations of one batch have each term."""
-    citations = np.bincount(counts.indices)
-    term = np.flatnonzero(citations)
-    return pa.table([term, citations[term]], schema=TERM_COUNTS)
+def emphasis(counts: np.ndarray, idf: Floats) -> Floats:
+    """The weights of a paper's terms, before they are scaled."""
+    return counts**COUNT_POWER * idf**RARITY_POWER
 
 
-def _searched_texts(citations: pa.Table) -> tuple[Ints, pa.Array]:
+def brevity(text_length: Floats) -> Floats:
+    """What a citation's similarity is multiplied by, given the length of its vector of words."""
+    return (np.clip(text_length, 1, ABSTRACT_LENGTH) / ABSTRACT_LENGTH) ** BREVITY_POWER
+
+
+def searched_texts(citations: pa.Table) -> tuple[Ints, pa.Array]:
     """The texts of `PHRASE_COLUMNS` end to end, and the citation that each belongs to."""
     title, abstract, others, keywords = (whole(citations[name]) for name in PHRASE_COLUMNS)
     each = np.arange(len(citations))
@@ -138,7 +138,7 @@ def _bags(lists: pa.ChunkedArray, vocabulary: pa.Array, counts: pa.ChunkedArray 
     [[0.0, 5.0], [2.0, 0.0]]
     """
     items = encode_lists(lists)
-    column = to_numpy(pc.index_in(items.values, vocabulary).fill_null(NOWHERE))[items.code]
+    column = places_among(items.values, vocabulary)[items.code]
     known = np.flatnonzero(column != NOWHERE)
     values = np.ones(len(known)) if counts is None else to_numpy(whole(counts).flatten())[known].astype(float)
     return csr_array((values, (items.row[known], column[known])), shape=(len(lists), len(vocabulary)))
@@ -146,7 +146,7 @@ def _bags(lists: pa.ChunkedArray, vocabulary: pa.Array, counts: pa.ChunkedArray 
 
 def _lengths(counts: pa.ChunkedArray) -> Floats:
     """The Euclidean length of each list of counts, once damped."""
-    squares = _damped(to_numpy(whole(counts).flatten())) ** 2
+    squares = damped(to_numpy(whole(counts).flatten())) ** 2
     return np.sqrt(np.bincount(parent_rows(counts), squares, len(counts)))
 
 
@@ -156,5 +156,5 @@ def _scaled(block: csr_array, weight: float, measured: csr_array) -> csr_array:
     return diags_array(weight / np.where(length > 0, length, 1)) @ block
 
 
-def _damped(counts: np.ndarray) -> Floats:
+def damped(counts: np.ndarray) -> Floats:
     return 1 + np.log(counts)

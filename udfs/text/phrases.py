@@ -89,7 +89,9 @@ class PhraseFinder:
         >>> sorted(zip(hits.text.tolist(), hits.phrase.tolist()))
         [(1, 0), (1, 1)]
         """
-        words = FoldedWords.of(texts)
+        return self.find_in(FoldedWords.of(texts))
+
+    def find_in(self, words: FoldedWords) -> PhraseHits:
         word = np.append(index_in(words.distinct, self.words)[words.word], NOWHERE)
         continuing = word.copy()
         continuing[words.bounds] = NOWHERE
@@ -103,7 +105,7 @@ class PhraseFinder:
             phrase = level.phrase[node]
             phrases.append(phrase[phrase != NOWHERE])
             starts.append(start[phrase != NOWHERE])
-        text = np.repeat(np.arange(len(texts), dtype=np.int32), np.diff(words.bounds))
+        text = np.repeat(np.arange(len(words.bounds) - 1, dtype=np.int32), np.diff(words.bounds))
         return PhraseHits(np.concatenate(phrases), text[np.concatenate(starts)])
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 
@@ -7,13 +7,13 @@ import pyarrow as pa
 
 from sparkjobs.jobs.related.inputs import load_lexicon, load_not_phrases, load_papers
 from sparkjobs.jobs.related.lookups import Comparison, Described, Lookups
-from sparkjobs.jobs.related.report import ShownCitations, report
-from sparkjobs.jobs.related.search import search_store
+from sparkjobs.jobs.related.report import ShownHits, quoted, report
+from sparkjobs.jobs.related.search import StoreSearch, search_store
 from sparkjobs.jobs.related.settings import Settings
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.stages.features import stop_words
-from udfs.arrays import Ints
+from udfs.arrays import Ints, whole
 from udfs.errors import some_of
 from udfs.related.answers import Answer, Row
 from udfs.related.blend import Shortlist, cast_votes, shortlist
@@ -24,6 +24,7 @@ from udfs.related.reference_titles import ReferenceList
 from udfs.related.tables import BACKGROUND, NOUN_PHRASES, RELATED, SEARCH_PAIRS, SEARCH_TERMS
 from udfs.schema import Table
 from udfs.text.characters import fold
+from udfs.text.phrases import phrase_keys
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -31,18 +32,25 @@ def run(context: Context, settings: Settings) -> Result:
         not_phrases = load_not_phrases(settings)
         papers = load_papers(context, settings)
         lexicon = load_lexicon(context, settings)
-        profiles = profile_papers(papers, stop_words(context.store), not_phrases, settings.max_words, lexicon)
-    answers, weights = search_store(context, papers, profiles, settings)
+        stopped = stop_words(context.store)
+        profiles = profile_papers(papers, stopped, not_phrases, settings.max_words, lexicon)
     lookups = Lookups(context, settings.include_retracted)
-    with context.step("Following the references of the nearest papers"):
-        shortlists = _shortlists(lookups, answers, settings)
+    with (
+        search_store(context, papers, profiles, settings) as search,
+        context.step("Following the references of the nearest papers"),
+    ):
+        answers, sample = search.answers, ShownHits.of(search.answers)
+        skimmed = lookups.skim(_distinct(answer.nearest.pmid for answer in answers), _to_name(answers, sample))
+        shortlists = _shortlists(search, skimmed.references, settings)
+    weights = search.papers
+    del search  # its cache is large
     with context.step("Ranking the related papers"):
-        answers = _with_references_by_title(lookups, answers, shortlists)
-        sample = ShownCitations.of(answers, shortlists)
-        others = np.array([*sample.pmids, *chain.from_iterable(map(Answer.cited_hits, answers))], np.int64)
         surnames = fold(pa.array({author.last_name for paper in papers for author in paper.authors}, pa.string()))
-        comparison = Comparison(profiles.terms, weights, surnames)
-        described = lookups.describe([each.pmid for each in shortlists], comparison, others, sample.quoted)
+        listed, by_title = [each.pmid for each in shortlists], _reference_lists(answers, shortlists, skimmed.names)
+        comparison = Comparison(profiles.terms, weights, stopped, surnames, listed, by_title)
+        cited_hits = np.fromiter(chain.from_iterable(map(Answer.cited_hits, answers)), np.int64)
+        described = lookups.describe(comparison, cited_hits, quoted(shortlists))
+        answers = _with_references(answers, described.cited)
         lists = _lists(answers, shortlists, described, profiles)
         related, background = ([own[table] for own in lists] for table in (RELATED, BACKGROUND))
         terms = [answer.term_rows(described.citations) for answer in answers]
@@ -65,32 +73,46 @@ def run(context: Context, settings: Settings) -> Result:
             "with_a_cv_d_pair": _papers_with(pairs, "cv_d"),
         },
         details={"phrase_classes": bounds._asdict()},
-        report=report(context, settings, answers, rows, sample, described, bounds),
+        report=report(context, settings, answers, rows, sample, skimmed.names, described, bounds),
     )
 
 
-def _shortlists(lookups: Lookups, answers: Sequence[Answer], settings: Settings) -> list[Shortlist]:
-    neighbours = _distinct(answer.neighbours.pmid for answer in answers)
-    references = lookups.references(neighbours)
-    years = lookups.years(_distinct([neighbours, *references.values()]))
+def _to_name(answers: Sequence[Answer], sample: ShownHits) -> Ints:
+    """The hits whose titles are needed: for the report, or to find them among references that have no identifier."""
+    unlinked = (answer.hit_pmids() for answer in answers if answer.paper.unlinked_references)
+    return np.unique(np.fromiter(chain(sample.pmids, *unlinked), np.int64))
+
+
+def _shortlists(search: StoreSearch, references: Mapping[int, Ints], settings: Settings) -> list[Shortlist]:
+    years = search.years(_distinct([np.fromiter(references, np.int64), *references.values()]))
     shortlists = []
-    for answer in answers:
-        votes = cast_votes(answer.neighbours, answer.similar, answer.paper.year, references, years)
+    for answer in search.answers:
+        votes = cast_votes(answer.neighbours(references), answer.similar, answer.paper, references, years)
         shortlists.append(shortlist(answer.paper, answer.similar, votes, years, settings))
     return shortlists
 
 
-def _with_references_by_title(
-    lookups: Lookups, answers: Sequence[Answer], shortlists: Sequence[Shortlist]
-) -> list[Answer]:
-    """Adds to each paper's references those of its hits and shortlist that it cites without a PMID or DOI."""
+def _reference_lists(
+    answers: Sequence[Answer], shortlists: Sequence[Shortlist], names: pa.Table
+) -> dict[int, tuple[ReferenceList, Ints]]:
+    """Those of the papers that have references with no PMID or DOI, each with the citations that it may name."""
+    if not (unlinked := [place for place, answer in enumerate(answers) if answer.paper.unlinked_references]):
+        return {}
+    title_of = dict(zip(names["pmid"].to_pylist(), phrase_keys(whole(names["title"])).to_pylist(), strict=True))
+    lists: dict[int, tuple[ReferenceList, Ints]] = {}
+    for place in unlinked:
+        listed = ReferenceList(answers[place].paper.unlinked_references)
+        likely = [pmid for pmid in answers[place].hit_pmids() if listed.may_cite(title_of[pmid])]
+        lists[place] = listed, np.array([*likely, *shortlists[place].pmid], np.int64)
+    return lists
+
+
+def _with_references(answers: Sequence[Answer], cited: Iterable[tuple[int, int]]) -> list[Answer]:
+    """`cited` has the place of a paper, and a further reference of it."""
     completed = list(answers)
-    if unlinked := [place for place, answer in enumerate(answers) if answer.paper.unlinked_references]:
-        lists = [ReferenceList(answers[place].paper.unlinked_references) for place in unlinked]
-        candidates = [np.array([*answers[place].hit_pmids(), *shortlists[place].pmid], np.int64) for place in unlinked]
-        for place, cited in zip(unlinked, lookups.cited_by_title(lists, candidates), strict=True):
-            paper = answers[place].paper
-            completed[place] = replace(answers[place], paper=replace(paper, references=paper.references | cited))
+    for place, pmid in cited:
+        paper = completed[place].paper
+        completed[place] = replace(answers[place], paper=replace(paper, references=paper.references | {pmid}))
     return completed
 
 

@@ -1,6 +1,6 @@
-"""Reads what the ranking needs of some citations, from just the shards that hold them."""
+"""The two passes over the shards that hold candidates: a few narrow columns of many, and then most columns of a few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
@@ -9,38 +9,61 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.jobs.related.terms import features_of, term_reads
+from sparkjobs.jobs.related.matching import CONCEPT_READS
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.spark.distributed import concatenate
 from sparkjobs.store.scan import Batch, Reads, Scan
-from udfs.arrays import Ints, to_numpy, whole
+from udfs.arrays import NOWHERE, Ints, index_in, is_in_sorted, to_numpy, whole
+from udfs.features.extract import extract_features
+from udfs.medline.exports import EXPORT_COLUMNS
 from udfs.medline.tables import CITATIONS
+from udfs.mentions.tables import MENTIONS
 from udfs.related.authors import first_surnames, read_authors
-from udfs.related.blend import Years
-from udfs.related.hits import NO_YEAR
+from udfs.related.concepts import variant_mentions, with_concepts
 from udfs.related.reasons import OVERLAPS, WeightedPapers, overlaps
 from udfs.related.reference_titles import ReferenceList, find_cited
-from udfs.related.terms import SearchTerms
-from udfs.schema import with_columns
+from udfs.related.terms import PHRASE_COLUMNS, SearchTerms
+from udfs.schema import LONG, TEXT, conform, with_columns
+from udfs.variants.tables import VARIANTS
 
 NAMING_COLUMNS = ["pmid", "title", "year", "journal_abbreviation"]
+ROWS_AT_ONCE = 5_000
+"""Shards with a few candidates each are compared together, since a comparison has a fixed cost."""
+
+_RECORDS = CITATIONS.select(EXPORT_COLUMNS).schema
+_NAMES = CITATIONS.select(NAMING_COLUMNS).schema
+_MENTIONS = pa.schema([("row", LONG), ("concept_id", TEXT)])
+
+
+class Skimmed(NamedTuple):
+    references: dict[int, Ints]
+    """By PMID, for those that have any."""
+    names: pa.Table
+    """The `NAMING_COLUMNS`."""
 
 
 class Comparison(NamedTuple):
-    """What the executors need to compare a citation with the papers."""
+    """What the executors need to compare citations with the papers."""
 
     terms: SearchTerms
     papers: WeightedPapers
+    stop_words: Sequence[str]
     surnames: pa.Array
     """Of all their authors, folded."""
+    shortlists: Sequence[Ints]
+    reference_lists: Mapping[int, tuple[ReferenceList, Ints]]
+    """By the place of a paper with unlinked references: its list, and the citations that it may name."""
 
 
 class Described(NamedTuple):
     overlaps: pa.Table
     citations: dict[int, dict[str, Any]]
     """By PMID: the title, year, journal and first author, and those `authors` who may have written a paper too."""
-    abstracts: dict[int, str]
+    cited: list[tuple[int, int]]
+    """The place of a paper, and a citation that it cites by title."""
+    records: pa.Table
+    """The `EXPORT_COLUMNS` of those that a report shows."""
 
 
 @dataclass(frozen=True)
@@ -48,58 +71,73 @@ class Lookups:
     context: Context
     retracted: bool
 
-    def references(self, pmids: Ints) -> dict[int, Ints]:
-        rows = self._scan({CITATIONS: ["pmid", "references"]}, pmids).rows(CITATIONS).collect()
-        lists = whole(rows["references"])
-        cited = np.split(to_numpy(lists.values), to_numpy(lists.offsets))[1:-1]
-        return dict(zip(rows["pmid"].to_pylist(), cited, strict=True))
+    def skim(self, neighbours: Ints, named: Ints) -> Skimmed:
+        """The references of some sorted PMIDs, and the titles of others."""
 
-    def years(self, pmids: Ints) -> Years:
-        rows = self._scan({CITATIONS: ["pmid", "year"]}, pmids).rows(CITATIONS).collect().sort_by("pmid")
-        return Years(to_numpy(rows["pmid"]), to_numpy(rows["year"].fill_null(NO_YEAR)))
+        def split(chunks: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, pa.Table]]:
+            if tables := list(chunks):
+                rows = pa.concat_tables(tables).combine_chunks()
+                pmid = to_numpy(rows["pmid"])
+                citing = rows.select(["pmid", "references"]).filter(is_in_sorted(pmid, neighbours))
+                yield citing, rows.select(NAMING_COLUMNS).filter(is_in_sorted(pmid, named))
 
-    def cited_by_title(self, reference_lists: Sequence[ReferenceList], candidates: Sequence[Ints]) -> list[set[int]]:
-        """For each reference list, those of its candidates that it names."""
+        scan = self._scan({CITATIONS: [*NAMING_COLUMNS, "references"]}, np.union1d(neighbours, named), light=True)
+        answers = scan.rows(CITATIONS).map_partitions(split).gather()
+        references = dict(chain.from_iterable(_reference_lists(citing) for citing, _ in answers))
+        return Skimmed(references, concatenate([names for _, names in answers], _NAMES))
 
-        def recognise(batch: Batch) -> list[tuple[int, int]]:
-            return list(find_cited(reference_lists, candidates, batch[CITATIONS]))
-
-        cited: list[set[int]] = [set() for _ in candidates]
-        scan = self._scan({CITATIONS: ["pmid", "title", "year", "authors"]}, np.concatenate(candidates))
-        for place, pmid in chain.from_iterable(scan.gather(recognise)):
-            cited[place].add(pmid)
-        return cited
-
-    def describe(self, shortlists: Sequence[Ints], comparison: Comparison, others: Ints, quoted: Ints) -> Described:
-        """Compare each paper with its shortlist, name those and `others`, and get the abstracts of `quoted`."""
-        terms, papers, surnames = comparison
-        listed = np.concatenate(shortlists)
-        paper = np.repeat(np.arange(len(shortlists)), [len(pmids) for pmids in shortlists])
-
-        def compare(batch: Batch) -> pa.Table:
-            here, compared = np.isin(listed, batch.pmid), np.flatnonzero(np.isin(batch.pmid, listed))
-            if not len(compared):
-                return OVERLAPS.empty_table()
-            compared = compared[np.argsort(batch.pmid[compared])]
-            theirs = terms.citation_weights(batch[CITATIONS].take(compared), features_of(batch).take(compared))
-            pmid = batch.pmid[compared]
-            return overlaps(paper[here], np.searchsorted(pmid, listed[here]), pmid, papers, theirs, terms.kinds)
-
-        def describe(batch: Batch) -> tuple[pa.Table, list[dict[str, Any]], pa.Table]:
-            citations = batch[CITATIONS]
-            quotes = citations.select(["pmid", "abstract"]).filter(np.isin(batch.pmid, quoted))
-            return compare(batch), _names(citations, surnames), quotes
-
-        reads = term_reads(terms, [*NAMING_COLUMNS, "authors"])
-        answers = self._scan(reads, np.concatenate([listed, others])).gather(describe)
+    def describe(self, comparison: Comparison, others: Ints, shown: Ints) -> Described:
+        """Compare each paper with its shortlist, name those and `others`, and keep the records of `shown`."""
+        concepts = CONCEPT_READS if len(comparison.terms.concepts) else {}
+        reads = {CITATIONS: sorted({*EXPORT_COLUMNS, *PHRASE_COLUMNS}), **concepts}
+        by_title = (pmids for _, pmids in comparison.reference_lists.values())
+        scan = self._scan(reads, np.concatenate([*comparison.shortlists, *by_title, others]))
+        joined = scan.map(lambda batch: batch).map_partitions(_joined)
+        parts = joined.map(lambda rows: _describe(comparison, shown, *rows)).gather()
         return Described(
-            concatenate([shared for shared, _, _ in answers], OVERLAPS),
-            {row["pmid"]: row for _, names, _ in answers for row in names},
-            {row["pmid"]: row["abstract"] for _, _, texts in answers for row in texts.to_pylist()},
+            concatenate([part.overlaps for part in parts], OVERLAPS),
+            {pmid: row for part in parts for pmid, row in part.citations.items()},
+            [pair for part in parts for pair in part.cited],
+            concatenate([part.records for part in parts], _RECORDS),
         )
 
-    def _scan(self, reads: Reads, pmids: Ints) -> Scan:
-        return self.context.scan(reads, topic_of(self.context, pmids, retracted=self.retracted))
+    def _scan(self, reads: Reads, pmids: Ints, light: bool = False) -> Scan:
+        return self.context.scan(reads, topic_of(self.context, pmids, retracted=self.retracted), light)
+
+
+def _reference_lists(citations: pa.Table) -> Iterator[tuple[int, Ints]]:
+    lists = whole(citations["references"])
+    cited = np.split(to_numpy(lists.values), to_numpy(lists.offsets))[1:-1]
+    return ((pmid, own) for pmid, own in zip(citations["pmid"].to_pylist(), cited, strict=True) if len(own))
+
+
+def _joined(batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, pa.Table]]:
+    """The citations of several batches, and their mentions of concepts and variants."""
+    remaining = iter(batches)
+    for first in remaining:
+        citations, mentions, rows = [], [_MENTIONS.empty_table()], 0
+        for batch in chain([first], remaining):
+            citations.append(batch[CITATIONS])
+            for found in (batch[MENTIONS], variant_mentions(batch[VARIANTS])) if MENTIONS.name in batch.tables else ():
+                mentions.append(pa.table([pc.add(found["row"], rows), found["concept_id"]], schema=_MENTIONS))
+            if (rows := rows + len(batch)) >= ROWS_AT_ONCE:
+                break
+        yield pa.concat_tables(citations).combine_chunks(), pa.concat_tables(mentions)
+
+
+def _describe(comparison: Comparison, shown: Ints, citations: pa.Table, mentions: pa.Table) -> Described:
+    terms, pmid = comparison.terms, to_numpy(citations["pmid"])
+    features = with_concepts(extract_features(citations, comparison.stop_words), mentions)
+    listed = np.concatenate(comparison.shortlists)
+    paper = np.repeat(np.arange(len(comparison.shortlists)), [len(pmids) for pmids in comparison.shortlists])
+    row = index_in(listed, pmid)
+    here, theirs = row != NOWHERE, terms.citation_weights(citations, features)
+    return Described(
+        overlaps(paper[here], row[here], pmid, comparison.papers, theirs, terms.kinds),
+        {names["pmid"]: names for names in _names(citations, comparison.surnames)},
+        list(find_cited(comparison.reference_lists, citations)),
+        conform(citations.filter(np.isin(pmid, shown)), _RECORDS),
+    )
 
 
 def _names(citations: pa.Table, surnames: pa.Array) -> list[dict[str, Any]]:

@@ -3,9 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from sparkjobs.jobs.related.lookups import Described
 from sparkjobs.jobs.related.settings import Settings
@@ -17,48 +20,37 @@ from udfs.related.blend import Shortlist
 from udfs.related.hits import COMBINATIONS, NO_HITS, TICKED_PAIRS, UNLISTED
 from udfs.related.ranking import Bounds, RankedPhrase
 from udfs.related.tables import BACKGROUND, RELATED, SEARCH_PAIRS, SEARCH_TERMS
-from udfs.schema import Table
+from udfs.schema import LONG, Table, padded
 
 # Together these keep the page under its limit of size.
 REPORTED_PAPERS = 20
-HITS_HELD, COMBINATIONS_HELD = 24_000, 60_000
-ABSTRACTS_HELD, ABSTRACT_BYTES = 3000, 3_000_000
+REPORTED_HITS, HITS_HELD = 40, 1200
+"""For each search, and for each paper. Each costs a read of the store, for its title."""
+COMBINATIONS_HELD = 60_000
+ABSTRACT_BYTES = 3_000_000
 ROWS_SHOWN = 50
 POINTS_SHOWN, LABELS_PER_POINT = 1000, 2
 TITLE_CHARACTERS, NAME_CHARACTERS, SENTENCE_CHARACTERS, CITERS_SHOWN = 200, 60, 400, 8
-USUAL_SEARCHES = 100
 
 
-class Allowance(NamedTuple):
-    """Each paper's share of the page: extra hits and counts, for the phrases that a reader ticks together."""
+def combinations_each(papers: int) -> int:
+    """How many combinations of ticked phrases the page counts for each paper."""
+    return COMBINATIONS_HELD // min(papers, REPORTED_PAPERS)
 
-    hits_per_search: int
-    combinations: int
 
-    @classmethod
-    def among(cls, papers: int) -> "Allowance":
-        reported = min(papers, REPORTED_PAPERS)
-        return cls(HITS_HELD // (reported * USUAL_SEARCHES), COMBINATIONS_HELD // reported)
+def quoted(shortlists: Sequence[Shortlist]) -> Ints:
+    """The citations whose abstracts and whole records the page may hold."""
+    return np.concatenate([listed.pmid for listed in shortlists[:REPORTED_PAPERS]])
 
 
 @dataclass(frozen=True)
-class ShownCitations:
-    """The citations that the page holds."""
-
+class ShownHits:
     ticks: list[dict[int, int]]
-    """For each paper, its hits and the phrases that each has. Those nearer the top of a list come first."""
-    quoted: Ints
-    """The citations whose abstracts it may hold as well."""
+    """For each paper, the hits that the page holds and the phrases that each has. The top of each list comes first."""
 
     @classmethod
-    def of(cls, answers: Sequence[Answer], shortlists: Sequence[Shortlist]) -> "ShownCitations":
-        reported = answers[:REPORTED_PAPERS]
-        ticks = [dict(list(_hits_by_place(answer).items())[: HITS_HELD // len(reported)]) for answer in reported]
-        quoted = [
-            [*listed.pmid.tolist(), *hits][: ABSTRACTS_HELD // len(reported)]
-            for listed, hits in zip(shortlists, ticks, strict=False)
-        ]
-        return cls(ticks, np.array([pmid for pmids in quoted for pmid in pmids], dtype=np.int64))
+    def of(cls, answers: Sequence[Answer]) -> "ShownHits":
+        return cls([dict(islice(_hits_by_place(answer).items(), HITS_HELD)) for answer in answers[:REPORTED_PAPERS]])
 
     @property
     def pmids(self) -> list[int]:
@@ -79,7 +71,8 @@ def report(
     settings: Settings,
     answers: Sequence[Answer],
     rows: Mapping[Table, Sequence[list[Row]]],
-    sample: ShownCitations,
+    sample: ShownHits,
+    names: pa.Table,
     described: Described,
     bounds: Bounds,
 ) -> str:
@@ -89,20 +82,24 @@ def report(
     ]
     related = [row["pmid"] for paper in papers for row in paper["related"] + paper["background"]]
     held = dict.fromkeys(related + sample.pmids)
+    citations = {row["pmid"]: row for row in names.filter(pc.is_in(names["pmid"], pa.array(held, LONG))).to_pylist()}
+    citations |= described.citations
+    abstracts = dict(zip(*described.records.select(["pmid", "abstract"]).to_pydict().values(), strict=True))
+    records = pa.concat_tables([described.records, padded(names, described.records.schema)])  # the first is used
     data = {
         "papers": papers,
         "bounds": bounds._asdict(),
         "retracted": settings.include_retracted,
         "quantile": settings.quantile,
         "store": str(context.store.root),
-        "citations": {pmid: _citation(described.citations[pmid]) for pmid in held},
-        "abstracts": _within_budget(
-            {pmid: described.abstracts[pmid] for pmid in held if described.abstracts.get(pmid)}
-        ),
+        "citations": {pmid: _citation(citations[pmid]) for pmid in held},
+        "abstracts": _within_budget({pmid: abstracts[pmid] for pmid in held if abstracts.get(pmid)}),
     }
     title = papers[0]["title"] or papers[0]["name"]
     values = {"papers": len(answers), "settings": settings}
-    return render_report(context, __package__, title, data, pmids=held, glossary=_glossary(settings), **values)
+    return render_report(
+        context, __package__, title, data, pmids=held, citations=records, glossary=_glossary(settings), **values
+    )
 
 
 def _glossary(settings: Settings) -> dict[str, str]:
@@ -217,7 +214,7 @@ def _points(ranked: Sequence[RankedPhrase]) -> list[list[Any]]:
 
 
 def _citation(citation: Mapping[str, Any]) -> list[str]:
-    author = citation["first_author"]
+    author = citation.get("first_author")
     source = [
         author and _clipped(author, NAME_CHARACTERS) + (" et al." if citation["author_count"] > 1 else ""),
         citation["journal_abbreviation"],

@@ -1,53 +1,74 @@
 """Searches the whole store for all the papers at once.
 
-One pass finds the papers' terms in each citation, their phrases through the index, and the result is cached. The
-terms' counts then choose the searches, which run on the cache. Nothing that reaches the driver grows with the store.
+One pass finds the papers' rough terms in each citation, and the result is cached. The terms' counts then choose the
+searches, which run on the cache.
 """
 
-from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from sparkjobs.jobs.related.report import REPORTED_PAPERS, Allowance
+from sparkjobs.jobs.related.matching import match_store
+from sparkjobs.jobs.related.report import REPORTED_HITS, REPORTED_PAPERS, combinations_each
 from sparkjobs.jobs.related.settings import Settings
-from sparkjobs.jobs.related.terms import features_of, term_reads
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.phrases import map_with_phrases
 from sparkjobs.spark.distributed import Distributed
-from sparkjobs.spark.placement import estimate
-from sparkjobs.store.scan import Batch
-from udfs.arrays import Ints, to_numpy
-from udfs.medline.tables import CITATIONS
+from sparkjobs.spark.placement import estimate, opening
+from udfs.arrays import Ints, places_among, to_numpy
+from udfs.features.tables import DOCUMENT_FREQUENCIES
 from udfs.related.answers import Answer
-from udfs.related.hits import HITS, NO_YEAR, Searched, Searcher, SearchHits, lists_by_paper
+from udfs.related.blend import NEIGHBOURS_TRIED, SHORTLIST_MARGIN, YEARS, Years
+from udfs.related.hits import HITS, Searched, Searcher, SearchHits, lists_by_paper
 from udfs.related.papers import Paper
 from udfs.related.profiles import Profiles
 from udfs.related.ranking import rank_phrases
 from udfs.related.reasons import WeightedPapers
 from udfs.related.searches import Searches, choose_searches
-from udfs.related.terms import TERM_COUNTS, SearchTerms, count_citations, inverse_frequencies
+from udfs.related.stand_ins import StandIns
+from udfs.related.terms import TERM_COUNTS, SearchTerms, inverse_frequencies
 
 HITS_PER_PASS = 2_000_000
-"""A worker holds the best hits so far of the papers of one pass: some 1,200 papers, by default."""
+"""A worker holds the best hits so far of the papers of one pass: some 1,000 papers, by default."""
 
 
+class StoreSearch(NamedTuple):
+    answers: list[Answer]
+    papers: WeightedPapers
+    """Their weights in the full similarity."""
+    cache: Distributed[Searched]
+
+    def years(self, pmids: Ints) -> Years:
+        """Of those that may be listed."""
+        wanted = pa.array(pmids, pa.int64())
+
+        def dated(batch: Searched) -> pa.Table:
+            found = batch.listed & to_numpy(pc.is_in(batch.pmid, wanted))
+            return pa.table([batch.pmid[found], batch.year[found]], schema=YEARS)
+
+        return Years(*map(to_numpy, self.cache.map(dated, YEARS).collect().sort_by("pmid").columns))
+
+
+@contextmanager
 def search_store(
     context: Context, papers: Sequence[Paper], profiles: Profiles, settings: Settings
-) -> tuple[list[Answer], WeightedPapers]:
-    """The answer for each paper, and the weights of its terms."""
+) -> Iterator[StoreSearch]:
     terms, size = profiles.terms, context.whole_store(settings.include_retracted).citations
-    scan = context.scan(term_reads(terms, ["year", "references"]), context.whole_store(retracted=True))
-    read = map_with_phrases(context, scan, terms.phrases, partial(_read, terms, settings.include_retracted)).coalesced()
+    counts = _stored_counts(context, terms)
+    stand_ins = StandIns.of(papers, profiles, inverse_frequencies(counts, size))
+    matched = match_store(context, stand_ins.terms, settings.include_retracted).coalesced()
     with ExitStack() as stack:
         with context.step("Counting the papers' phrases in the store"):
-            kept = stack.enter_context(read.cached(read.seconds))
-            counts = _count(kept, len(terms))
+            size_in_seconds = matched.seconds + opening(context.session, len(context.store.state.shards))
+            cache = stack.enter_context(matched.cached(size_in_seconds))
+            rough, rough_counts = stand_ins.terms.kinds, _count(cache, stand_ins.terms.kinds.concepts.stop)
+            counts[terms.kinds.phrases] = rough_counts[rough.phrases]
+            counts[terms.kinds.concepts] = rough_counts[rough.concepts]
             rankings = [rank_phrases(phrases, counts, size, settings) for phrases in profiles.phrases]
         with context.step("Searching the store"):
             idf = inverse_frequencies(counts, size)
@@ -56,52 +77,48 @@ def search_store(
                 choose_searches(paper, ranking.phrases, place < REPORTED_PAPERS, settings)
                 for place, (paper, ranking) in enumerate(zip(papers, rankings, strict=True))
             ]
-            lists = _search(kept, weights, searches, settings)
-    answers = [Answer(*parts, settings) for parts in zip(papers, rankings, searches, lists, strict=True)]
-    return answers, WeightedPapers.of(weights, profiles.labelled, counts, size)
+            lists = _search(cache, stand_ins.paper_weights(weights, terms.kinds), searches, settings)
+        answers = [Answer(*parts, settings) for parts in zip(papers, rankings, searches, lists, strict=True)]
+        yield StoreSearch(answers, WeightedPapers.of(weights, profiles.labelled, counts, size), cache)
 
 
-def _read(terms: SearchTerms, include_retracted: bool, batch: Batch, phrases: csr_array | None) -> Searched:
-    citations = batch[CITATIONS]
-    return Searched(
-        batch.pmid,
-        year=to_numpy(citations["year"].fill_null(NO_YEAR)),
-        listed=include_retracted | ~batch.retracted,
-        has_references=to_numpy(pc.list_value_length(citations["references"]).fill_null(0)) > 0,
-        weights=terms.citation_weights(citations, features_of(batch), phrases),
-    )
+def _stored_counts(context: Context, terms: SearchTerms) -> Ints:
+    """How many citations have each stem and each heading. The other terms get 0."""
+    kinds = {"word": (terms.words, terms.kinds.words), "mesh": (terms.headings, terms.kinds.headings)}
+    wanted = pa.concat_arrays([terms.words, terms.headings])
+    frequencies = context.dataset(DOCUMENT_FREQUENCIES)
+    rows = frequencies.map(lambda rows: rows.filter(pc.is_in(rows["term"], wanted)), frequencies.schema).collect()
+    counts = np.zeros(len(terms), np.int64)
+    for kind, (own, columns) in kinds.items():
+        found = rows.filter((pc.field("kind") == kind) & pc.field("term").isin(own))
+        counts[columns.start + places_among(found["term"], own)] = to_numpy(found["citations"])
+    return counts
 
 
-def _count(kept: Distributed[Searched], terms: int) -> Ints:
-    """How many citations have each term."""
-
-    def count(shard: Searched) -> pa.Table:
-        return count_citations(shard.weights[shard.listed])
-
-    counted = (
-        kept.map(count, TERM_COUNTS).aggregate({"citations": "sum"}, estimate(rows=terms * kept.partitions)).collect()
-    )
+def _count(cache: Distributed[Searched], terms: int) -> Ints:
+    """How many citations have each rough term."""
+    sums = cache.map(Searched.term_counts, TERM_COUNTS)
+    counted = sums.aggregate({"citations": "sum"}, estimate(rows=terms * cache.partitions)).collect()
     counts = np.zeros(terms, dtype=np.int64)
     counts[to_numpy(counted["term"])] = to_numpy(counted["citations"])
     return counts
 
 
 def _search(
-    kept: Distributed[Searched], weights: csr_array, searches: Sequence[Searches], settings: Settings
+    cache: Distributed[Searched], weights: csr_array, searches: Sequence[Searches], settings: Settings
 ) -> list[dict[int, SearchHits]]:
-    allowance = Allowance.among(len(searches))
-    reported_depth = max(settings.hits, allowance.hits_per_search)
+    reported_depth, combinations = max(settings.hits, REPORTED_HITS), combinations_each(len(searches))
     # Each list has room for the paper itself, which is counted as a hit and then dropped.
     plans = [each.plan(1 + (reported_depth if each.tickable else settings.hits)) for each in searches]
-    nearest = 1 + max(settings.neighbours, settings.top)
+    nearest = 1 + max(NEIGHBOURS_TRIED * settings.neighbours, settings.top + SHORTLIST_MARGIN)
     lists = []
     most_hits = sum(len(plan.searches) * plan.depth + 2 * nearest for plan in plans)
     passes = ceil(most_hits / HITS_PER_PASS)
-    seconds = estimate(rows=most_hits / passes * kept.partitions)
+    seconds = estimate(rows=most_hits / passes * cache.partitions)
     papers = ceil(len(plans) / passes)
     for first in range(0, len(plans), papers):
         some = slice(first, first + papers)
-        searcher = Searcher(weights[some], plans[some], nearest, allowance.combinations, settings.hit_order == "recent")
-        hits = kept.map(searcher.search, HITS).reduce(["paper", "search"], searcher.merge, seconds).collect()
+        searcher = Searcher(weights[some], plans[some], nearest, combinations, settings.hit_order == "recent")
+        hits = cache.map(searcher.search, HITS).reduce(["paper", "search"], searcher.merge, seconds).collect()
         lists += lists_by_paper(searcher.merge(hits), len(searcher.plans))
     return lists
