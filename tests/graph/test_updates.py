@@ -127,8 +127,8 @@ def test_the_edges_are_made_anew_when_they_cannot_be_added_to(job, night, rebuil
     (store.root / store.state.dataset(PREDICATION_EDGES.name).parts[0].path).delete()
     assert rows(night(article(2, "Aspirin treats gout.")), PREDICATION_EDGES)[0]["citations"] == 2
 
-    (tmp_path / "blocked.txt").write_text("gout\n")
-    job("vocabulary", block=tmp_path / "blocked.txt", store=tmp_path / "store")
+    (tmp_path / "block.csv").write_text("term,blocked\ngout,yes\n")
+    job("vocabulary", paths=tmp_path / "block.csv", store=tmp_path / "store")
     assert rows(night(article(3, "Aspirin treats gout.")), PREDICATION_EDGES) == []
 
     night(article(4, "Aspirin treats arthritis."), min_citations=2)
