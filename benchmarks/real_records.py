@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import citemill
+from sparkjobs.store.batches import Batch, BatchReader, Reads
 from sparkjobs.store.location import Location
-from sparkjobs.store.scan import Batch, BatchReader, Reads
 from sparkjobs.store.store import Store
 
 DEMO_DATA = Path(__file__).parent.parent / "demo/data"

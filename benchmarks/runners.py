@@ -33,7 +33,7 @@ class CommandLine:
         command = [sys.executable, "-m", "citemill", job]
         positional = job_module(job, "settings").Settings.positional
         command += [str(settings.pop(name)) for name in positional if name in settings]
-        command += [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+        command += [word for name, value in settings.items() for word in _option(name, value)]
         peaks: Counter[str] = Counter()
         cpu: dict[int, float] = {}
         began = time.perf_counter()
@@ -62,6 +62,13 @@ class Api:
         began = time.perf_counter()
         getattr(citemill, job.replace("-", "_"))(self.spark, **settings)
         return Timing(time.perf_counter() - began, Counter())
+
+
+def _option(name: str, value: object) -> list[str]:
+    flag = name.replace("_", "-")
+    if isinstance(value, bool):
+        return [f"--{flag}" if value else f"--no-{flag}"]
+    return [f"--{flag}", *map(str, value)] if isinstance(value, list) else [f"--{flag}={value}"]
 
 
 def _resident(driver: psutil.Process, children: list[psutil.Process]) -> Counter[str]:

@@ -1,7 +1,8 @@
-"""Times every job on a store that is built from nothing: python -m benchmarks.scale CITATIONS [options].
+"""Times every job on a generated store: python -m benchmarks.scale CITATIONS [PHASE ...] [options].
 
-First comes the nightly run, from XML to scores and edges. Then the questions, on a topic of 20,000 citations from
-all over the store, and last an update of 20,000 records through to scores, edges and exports.
+`build` goes from XML to scores and edges. `questions` asks about topics of 20,000 citations from all over the store,
+and `large` about one of 300,000. `update` takes 20,000 records through to scores and edges in one command, and
+`imported` builds the graph with an imported source. A phase that is run alone uses the store that is there.
 """
 
 import argparse
@@ -18,67 +19,109 @@ from benchmarks.runners import PROCESSES, Api, CommandLine
 from sparkjobs.jobs.ingest import sources
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
+from udfs.graph.tables import VERTICES
 
+PHASES = "build", "questions", "large", "update", "imported"
 TOPIC_CITATIONS = UPDATE_RECORDS = 20_000
+LARGE_TOPIC_CITATIONS = 300_000
 FULL_ABSTRACT_BYTES = 1200
 MEGABYTE = 10**6
 MODEL = "bench"
 MODEL_QUERY = "Neoplasms/drug therapy[mh]"
-PUBTATOR_ROW = "{}\ttreat\tChemical|MESH:D008687\tDisease|MESH:D003924\n"
+QUERIES = {"few hits": "metformin[ti] AND lactic[ti]", "many hits": "insulin[tiab] AND Rats[mh] AND liver[tiab]"}
+UPDATE = """
+[[step]]
+job = "ingest"
+paths = ["{file}"]
+[[step]]
+job = "features"
+[[step]]
+job = "annotate"
+[[step]]
+job = "graph"
+[[step]]
+job = "score"
+name = "{model}"
+out = "{out}"
+"""
 
 
 class Bench:
-    def __init__(self, folder: Path, citations: int, api: bool) -> None:
-        self.folder, self.citations = folder, citations
+    def __init__(self, folder: Path, citations: int, file_records: int, api: bool) -> None:
+        self.folder, self.citations, self.file_records = folder, citations, file_records
         self.run = Api() if api else CommandLine(folder / "log.txt")
 
-    def time(self, job: str, label: str = "", /, **settings: Any) -> float:
-        seconds, peaks = self.run(job, store=self.folder / "store", **settings)
+    def time(self, job: str, label: str = "", /, **settings: Any) -> None:
+        seconds, peaks, cpu = self.run(job, store=self.folder / "store", **settings)
         megabytes = " | ".join(f"{peaks[kind] // MEGABYTE:,}" if peaks[kind] else "" for kind in PROCESSES)
-        print(f"| {label}{job} | {seconds:.1f} | {megabytes} |", flush=True)
-        return seconds
+        print(f"| `{job}`{label and ', '}{label} | {seconds:.1f} | {cpu or 0:.0f} | {megabytes} |", flush=True)
 
-    def ask(self, job: str, label: str = "", /, **settings: Any) -> float:
-        return self.time(job, label, out=self.folder / job, **settings)
+    def ask(self, job: str, label: str = "", /, **settings: Any) -> None:
+        self.time(job, label, out=self.folder / job, **settings)
 
-    def nightly(self, files: Path, label: str = "") -> float:
-        seconds = self.time("ingest", label, paths=files)
-        seconds += sum(self.time(job, label) for job in ("features", "annotate", "graph"))
-        if not (self.folder / "store/models").exists():
-            self.time("train", name=MODEL, query=MODEL_QUERY)  # once, and not every night
-        return seconds + self.ask("score", label, name=MODEL)
+    def build(self) -> None:
+        files = corpus.build(corpus.DEMO_DATA / "large", self.citations, self.file_records)
+        shutil.rmtree(self.folder / "store", ignore_errors=True)
+        self.time("vocabulary", paths=corpus.DEMO_DATA / "vocabulary")
+        self.time("ingest", paths=files[0].parent)
+        for job in "index", "features", "annotate", "graph":
+            self.time(job)
+        self.time("train", name=MODEL, query=MODEL_QUERY)
+        self.ask("score", name=MODEL)
 
     def questions(self) -> None:
-        pmids = Random(0).sample(range(1, self.citations + 1), min(TOPIC_CITATIONS, self.citations))
-        topic, paper = self.folder / "topic.txt", self.folder / "paper.txt"
-        topic.write_text("\n".join(map(str, pmids)))
-        paper.write_text(str(next(pmid for pmid in pmids if corpus.abstract_bytes(pmid) > FULL_ABSTRACT_BYTES)))
-        self.ask("select", query="insulin[tiab] AND Rats[mh]")
-        self.ask("summarize", pmids=topic)
-        self.ask("synonyms", pmids=topic)
-        self.ask("terms", term="cancer", pmids=topic)
+        for label, query in QUERIES.items():
+            self.ask("select", label, query=query)
+        self.ask("select", "many hits, PMIDs alone", query=QUERIES["many hits"], columns="pmid")
+        pmids = self.on_a_topic(TOPIC_CITATIONS)
+        paper = next(pmid for pmid in pmids if corpus.abstract_bytes(pmid) > FULL_ABSTRACT_BYTES)
         self.ask("related", pmids=paper)
-        self.ask("matches", pmids=topic)
+        self.ask("about", concept="metformin")
+        self.ask("links", start="metformin")
+        self.ask("trends", query="insulin[tiab]", since=2015)
         self.ask("review", name=MODEL)
-        self.ask("explain", name=MODEL, pmids=pmids[0])
         self.time("status")
 
-    def update(self) -> float:
-        """Half of the records revise citations from all over the store, and half are new."""
-        half = min(UPDATE_RECORDS // 2, self.citations // 2)
-        revised = Random(1).sample(range(1, self.citations + 1), half)
-        pmids = [*sorted(revised), *range(self.citations + 1, self.citations + 1 + half)]
-        seconds = self.nightly(corpus.write_file(self.folder / "update", 9999, pmids), "update: ")
-        return seconds + sum(self.ask("export", "update: ", table=name, since=2) for name in ("citations", "mentions"))
+    def large(self) -> None:
+        self.on_a_topic(LARGE_TOPIC_CITATIONS)
 
-    def import_relations(self) -> None:
-        relations = self.folder / "relation2pubtator3"
-        relations.write_text("".join(map(PUBTATOR_ROW.format, range(1, self.citations + 1))))
+    def on_a_topic(self, size: int) -> list[int]:
+        pmids, topic = Random(0).sample(range(1, self.citations + 1), min(size, self.citations)), self.folder / "topic"
+        topic.write_text("\n".join(map(str, pmids)))
+        for job, settings in {"summarize": {}, "synonyms": {}, "terms": {"term": "cancer"}}.items():
+            self.ask(job, f"{len(pmids):,} citations", pmids=topic, **settings)
+        return pmids
+
+    def update(self) -> None:
+        """Half of the records revise citations from all over the store, and half are new."""
+        state, half = self.store.state, min(UPDATE_RECORDS // 2, self.citations // 2)
+        first_new = max(shard.last_pmid for shard in state.shards) + 1
+        pmids = [*sorted(Random(state.run).sample(range(1, first_new), half)), *range(first_new, first_new + half)]
+        file = corpus.write_file(self.folder / "update", 9000 + state.run, pmids, self.citations)
+        (pipeline := self.folder / "update.toml").write_text(
+            UPDATE.format(file=file, model=MODEL, out=self.folder / "score")
+        )
+        self.time("run", "an update", config=pipeline)
+
+    def imported(self) -> None:
+        """A relation for each citation, between a chemical and a disorder that are drawn with a heavy tail."""
+        random, relations = Random(0), self.folder / "relation2pubtator3"
+        vertices = self.store.read(VERTICES).sort_by([("citations", "descending")]).to_pandas()
+        ends = [vertices["id"][vertices["group"] == group].tolist() for group in ("chemical", "disorder")]
+        ends = [[each for each in ids if each.startswith("MESH:")] for ids in ends]
+        with relations.open("w") as file:
+            for pmid in range(1, self.citations + 1):
+                chemical, disorder = (ids[int(len(ids) ** random.random()) - 1] for ids in ends)
+                file.write(f"{pmid}\ttreat\tChemical|{chemical}\tDisease|{disorder}\n")
         self.time("import-predications", paths=relations)
+        self.time("graph", "with that source", sources=["citemill", "indexing", "pubtator"], centrality=False)
+
+    @property
+    def store(self) -> Store:
+        return Store(Location.of(self.folder / "store"))
 
     def sizes(self) -> str:
-        store = Store(Location.of(self.folder / "store"))
-        sizes: Counter[str] = Counter()
+        store, sizes = self.store, Counter[str]()
         for path in store.state.paths():
             sizes[Path(path).parent.name] += (self.folder / "store" / path).stat().st_size
         sizes["models"] = sum(file.size for file in (store.root / "models").files(recursive=True))
@@ -90,30 +133,25 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("citations", type=int)
+    parser.add_argument("phases", nargs="*", help=f"some of {PHASES}; by default all")
     parser.add_argument("--file-records", type=int, default=corpus.FILE_RECORDS)
     parser.add_argument("--cores", type=int, default=psutil.cpu_count())
     parser.add_argument("--api", action="store_true", help="call the Python API in one session, and not the command")
     parser.add_argument("--shard-each-file", action="store_true", help="with --api: as many parts as NLM's files give")
-    parser.add_argument("--nightly-only", action="store_true")
     options = parser.parse_args()
-    files = corpus.build(corpus.DEMO_DATA / "large", options.citations, options.file_records)
-    folder = corpus.DEMO_DATA.parent.resolve() / "scale" / files[0].parent.name
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
+    folder = corpus.DEMO_DATA.parent.resolve() / "scale" / f"{options.citations}-by-{options.file_records}"
+    folder.mkdir(parents=True, exist_ok=True)
     psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[: options.cores])
     if options.shard_each_file:
         sources.TASK_FILES = 1
 
-    bench = Bench(folder, options.citations, options.api)
-    print("| Job | Seconds | Driver, MB | Largest Python worker, MB | JVM, MB |\n|---|---|---|---|---|")
-    bench.time("vocabulary", paths=corpus.DEMO_DATA / "vocabulary")
-    notes = [f"XML to scores and edges: {bench.nightly(files[0].parent):.0f} s on {options.cores} cores."]
-    notes.append(f"{sum(file.stat().st_size for file in files) // MEGABYTE:,} MB of input gave {bench.sizes()}")
-    if not options.nightly_only:
-        bench.questions()
-        notes.append(f"The update, in all: {bench.update():.0f} s.")
-        bench.import_relations()
-    print("", *notes, sep="\n")
+    bench = Bench(folder, options.citations, options.file_records, options.api)
+    print(
+        "| Job | Seconds | CPU seconds | Driver, MB | Largest Python worker, MB | JVM, MB |", "|---" * 6 + "|", sep="\n"
+    )
+    for phase in options.phases or PHASES:
+        getattr(bench, phase)()
+    print("", bench.sizes(), sep="\n")
 
 
 if __name__ == "__main__":
