@@ -1,11 +1,13 @@
 """A table is declared once; its Arrow schema, Spark schema and data dictionary come from that."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
+
+from udfs.errors import InputError
 
 INT, LONG, FLOAT, TEXT, BOOL, DATE = (
     pa.int32(),
@@ -55,6 +57,12 @@ class Table:
     def select(self, names: Iterable[str]) -> "Table":
         by_name = {column.name: column for column in self.columns}
         return replace(self, columns=tuple(by_name[name] for name in names))
+
+    def choose(self, names: Sequence[str] | None) -> "Table":
+        """The columns that a user named, or else all."""
+        if unknown := sorted(set(names or ()) - set(self.names)):
+            raise InputError(f"{self.name} has no column {', '.join(unknown)}. It has: {', '.join(self.names)}.")
+        return self.select(dict.fromkeys(names or self.names))
 
     def from_rows(self, rows: Iterable[Mapping[str, Any]]) -> pa.Table:
         return pa.Table.from_pylist(list(rows), schema=self.schema)

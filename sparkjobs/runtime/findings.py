@@ -10,9 +10,10 @@ from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.stages import evidence
 from sparkjobs.stages.registry import CONCEPT_INDEX, Covered
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.bitmaps import Marks, to_bitmap, to_mask
 from sparkjobs.store.pieces import open_postings, read_roster
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import NOWHERE, Ints, Mask, to_numpy, whole
 from udfs.errors import InputError

@@ -13,12 +13,13 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.searches import QueryAccount, SearchLine
 from sparkjobs.stages.registry import CITATION_INDEX, Covered
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.bitmaps import Marks, to_mask
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Shard
 from sparkjobs.store.parts import may_hold, read_part
 from sparkjobs.store.pieces import open_postings, read_roster
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.store import Store
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.errors import InputError

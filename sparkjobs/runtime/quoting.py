@@ -18,8 +18,9 @@ from sparkjobs.runtime.indexes import topic_of_marks
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.spark.placement import estimate
 from sparkjobs.stages import evidence
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.bitmaps import to_bitmap
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from udfs.arrays import to_numpy
 from udfs.graph.vertices import look_up
 from udfs.imports.sources import Source

@@ -10,10 +10,11 @@ from sparkjobs.runtime.indexes import ask_index, marks_of, with_marks
 from sparkjobs.runtime.lists import read_pmids
 from sparkjobs.runtime.settings import TopicSettings
 from sparkjobs.stages.registry import CITATION_INDEX, Covered
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.bitmaps import Marks
 from sparkjobs.store.location import Location
 from sparkjobs.store.pieces import read_roster
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import Ints, Mask, is_in_sorted, to_numpy
 from udfs.errors import InputError, some_of

@@ -10,10 +10,11 @@ import pyarrow.compute as pc
 
 from sparkjobs.spark.distributed import Distributed, chained, distribute
 from sparkjobs.spark.placement import estimate
+from sparkjobs.store.batches import Batch, Reads
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import Batch, Topic, over_parts
+from sparkjobs.store.scan import Topic, over_parts
 from sparkjobs.store.store import Store
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import Ints, Mask, to_numpy, whole
@@ -105,11 +106,19 @@ def describe_concepts(workspace: Workspace, sources: Sequence[Source]) -> pa.Tab
     return describe(imported, vocabulary, _namesakes(workspace.store, sources))
 
 
+def own_reads(sources: Sequence[Source], columns: Sequence[str]) -> Reads:
+    """What `own_rows` reads."""
+    tables = [table for source, table in OWN_TABLES.items() if source in sources]
+    stored = [column for column in columns if column != "year"]
+    needed = list(dict.fromkeys([*stored, *(COMPARED_COLUMNS if len(tables) > 1 else ())]))
+    return dict.fromkeys(tables, needed) | ({CITATIONS: ["year"]} if "year" in columns else {})
+
+
 def own_rows(workspace: Workspace, topic: Topic, sources: Sequence[Source], columns: Sequence[str]) -> Distributed:
     """The rows of those sources that the store computes. With both, the text's denials and hedges prevail."""
-    tables = [table for source, table in OWN_TABLES.items() if source in sources]
-    stored, is_dated = [column for column in columns if column != "year"], "year" in columns
-    schema = PREDICATIONS.select(stored).schema
+    reads, is_dated = own_reads(sources, columns), "year" in columns
+    tables = [table for table in reads if table != CITATIONS]
+    schema = PREDICATIONS.select(column for column in columns if column != "year").schema
     schema = schema.append(CITATIONS.schema.field("year")) if is_dated else schema
 
     def read(batch: Batch) -> pa.Table:
@@ -121,8 +130,6 @@ def own_rows(workspace: Workspace, topic: Topic, sources: Sequence[Source], colu
             with_columns(rows, year=batch[CITATIONS]["year"].take(rows["row"])) if is_dated else rows, schema
         )
 
-    needed = list(dict.fromkeys([*stored, *(COMPARED_COLUMNS if len(tables) > 1 else ())]))
-    reads = dict.fromkeys(tables, needed) | ({CITATIONS: ["year"]} if is_dated else {})
     return workspace.scan(reads, topic).map(read, schema)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from sparkjobs.store.scan import Reads
+from sparkjobs.store.batches import Reads
 from udfs.features.tables import FEATURES
 from udfs.medline.tables import CITATIONS
 from udfs.schema import Table

@@ -15,11 +15,12 @@ from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.model_columns import reads_for, side_by_side
 from sparkjobs.stages.models import ModelFile, ModelState, StoredModel
 from sparkjobs.stages.registry import Stage
+from sparkjobs.store.batches import Reads
 from sparkjobs.store.blocking import block_filters
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Manifest, Part, Shard, digest
 from sparkjobs.store.parts import read_part, write_part
-from sparkjobs.store.scan import Reads, Scan, Topic
+from sparkjobs.store.scan import Scan, Topic
 from sparkjobs.store.store import Store
 from sparkjobs.store.workspace import Workspace
 from udfs.features.tables import FEATURES

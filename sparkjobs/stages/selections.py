@@ -10,8 +10,9 @@ import pyarrow as pa
 
 from sparkjobs.stages.models import StoredModel, today
 from sparkjobs.stages.scores import LINKS, STORED_SCORES, scan_scores
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.parts import read_part, write_part
-from sparkjobs.store.scan import Batch, Scan
+from sparkjobs.store.scan import Scan
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import NOWHERE, Floats, Ints, Mask, index_in, to_numpy
 from udfs.errors import InputError

@@ -16,7 +16,8 @@ from udfs.medline.tables import CITATIONS
 from udfs.schema import INT, Table
 
 if TYPE_CHECKING:
-    from sparkjobs.store.scan import Batch, Scan
+    from sparkjobs.store.batches import Batch
+    from sparkjobs.store.scan import Scan
 
 EXCEPTIONS = "array<struct<_file: string, _left_out: array<long>, _retracted: array<long>>>"
 

@@ -1,8 +1,4 @@
-"""Reads per-citation tables a shard at a time, inside the task that uses them.
-
-The parts of one shard line up by row, so dead records are dropped, topics chosen and tables joined by
-array indexing. Nothing is shuffled, and only the columns that are asked for are read.
-"""
+"""Reads per-citation tables a shard at a time, inside the task that uses them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,25 +7,22 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, distribute_reads
+from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, distribute_reads, in_memory
 from sparkjobs.spark.parquet import read_parquet
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.session import Session
-from sparkjobs.store.bitmaps import count_marks, to_bitmap, to_mask
-from sparkjobs.store.blocking import BlockFilter
+from sparkjobs.store.batches import Batch, BatchReader, Held, Task
+from sparkjobs.store.bitmaps import count_marks, to_bitmap
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part, Shard
-from sparkjobs.store.parts import read_part, read_rows
-from udfs.arrays import Ints, Mask, to_numpy
-from udfs.medline.ledger import State
-from udfs.medline.tables import CITATIONS
-from udfs.schema import Table, with_columns
+from sparkjobs.store.parts import read_part
+from udfs.arrays import Ints, Mask
+from udfs.schema import Table
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 Answer = TypeVar("Answer")
-Reads = Mapping[Table, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -44,78 +37,12 @@ class Topic:
     """For each shard with any, a bitmap of its rows. None stands for the whole store."""
     former: bool = False
     """The bitmaps alone decide, so it may hold records that are no longer current."""
+    held: Held | None = field(default=None, compare=False, repr=False)
+    """What `hold` has read of it."""
 
     @classmethod
     def of(cls, description: str, chosen: Mapping[str, bytes], retracted: bool = False) -> "Topic":
         return cls(description, count_marks(chosen), retracted, chosen)
-
-
-@dataclass(frozen=True)
-class Batch:
-    """The citations of one shard that are in the topic, and the tables that were asked for.
-
-    A table with one row per citation lines up with `pmid`. Any other has a column `row`, sorted, which
-    indexes into `pmid`.
-    """
-
-    shard: Shard
-    shard_rows: Ints
-    """Where each citation lies in the shard's parts."""
-    pmid: Ints
-    retracted: Mask
-    run: Ints
-    """The run of `ingest` that made each citation current."""
-    tables: dict[str, pa.Table]
-
-    def __len__(self) -> int:
-        return len(self.pmid)
-
-    def __getitem__(self, table: Table) -> pa.Table:
-        return self.tables[table.name]
-
-    def is_among(self, sorted_pmids: Ints) -> Mask:
-        return np.isin(self.pmid, self.shard.in_range(sorted_pmids))
-
-    def is_marked(self, marks: Mapping[str, bytes]) -> Mask:
-        return to_mask(marks.get(self.shard.id), self.shard.records)[self.shard_rows]
-
-
-Task = tuple[Shard, bytes | None]
-
-
-@dataclass(frozen=True)
-class BatchReader:
-    root: Location
-    reads: Reads
-    retracted: bool
-    block_filters: Mapping[str, BlockFilter] = field(default_factory=dict)
-    elsewhere: Mapping[str, tuple[Location, Mapping[str, Part]]] = field(default_factory=dict)
-    """For a table that another journal keeps: that journal's root, and its part for each shard's id."""
-    former: bool = False
-
-    def __call__(self, task: Task) -> Batch:
-        shard, chosen = task
-        ledger = read_part(self.root, shard.ledger, ["pmid", "state", "retracted", "run"])
-        pmid, state, retracted, run = (to_numpy(column)[: shard.records] for column in ledger.columns)
-        kept = self.former | (state == State.CURRENT) & (self.retracted | ~retracted)
-        if chosen is not None:
-            kept &= to_mask(chosen, shard.records)
-        tables = {table.name: self._read(shard, table, columns, kept) for table, columns in self.reads.items()}
-        if "retracted" in self.reads.get(CITATIONS, ()):  # a notice may have come since the part was written
-            tables[CITATIONS.name] = with_columns(tables[CITATIONS.name], retracted=retracted[kept])
-        return Batch(shard, np.flatnonzero(kept), pmid[kept], retracted[kept], run[kept], tables)
-
-    def _read(self, shard: Shard, table: Table, columns: Sequence[str], kept: Mask) -> pa.Table:
-        root, parts = self.elsewhere.get(table.name) or (self.root, {shard.id: shard.parts[table.name]})
-        part, block = parts[shard.id], self.block_filters.get(table.name)
-        if table.key == ("pmid",):
-            return read_rows(root, part, columns, table, kept) if columns else pa.table({})
-        rows = read_part(root, part, list({"row", *columns, *(block.columns if block else ())}), table)
-        row = to_numpy(rows["row"])
-        shown = kept[row] & block.keep(rows) if block else kept[row]
-        renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[row]
-        rows = rows.select(columns).append_column("row", pa.array(renumbered, pa.int32()))
-        return rows if shown.all() else rows.filter(shown)
 
 
 @dataclass(frozen=True)
@@ -127,9 +54,13 @@ class Scan:
     tasks: list[Task]
     light: bool = False
     """Its function only filters or counts the columns, which is about ten times as quick as working through text."""
+    held: list[Batch] | None = None
+    """The same rows, if the driver has them."""
 
     def map(self, function: Callable[[Batch], Answer], schema: pa.Schema = NO_SCHEMA) -> Distributed[Answer]:
         """Answers that stay on the executors, and are computed when they are asked for."""
+        if self.held is not None:
+            return in_memory(self.session, self.held).map(function, schema)
         return distribute_reads(self.session, self.tasks, self.reader, self._seconds).map(function, schema)
 
     def gather(self, function: Callable[[Batch], Answer]) -> list[Answer]:
@@ -143,7 +74,7 @@ class Scan:
         def native() -> "DataFrame | None":
             from sparkjobs.store.frames import native_frame
 
-            return native_frame(replace(self, reader=replace(self.reader, reads={})), table, columns, block)
+            return native_frame(replace(self, reader=replace(self.reader, reads={}), held=None), table, columns, block)
 
         rows = self.map(lambda batch: batch[table], table.select(columns).schema)
         return rows if table.name in self.reader.elsewhere else replace(rows, native=native)
@@ -151,7 +82,7 @@ class Scan:
     def also(self, table: Table, columns: Sequence[str], root: Location, parts: Mapping[str, Part]) -> "Scan":
         """With a table that another journal keeps, such as a model's scores. It has a part for each shard's id."""
         reads, elsewhere = {**self.reader.reads, table: columns}, {**self.reader.elsewhere, table.name: (root, parts)}
-        return replace(self, reader=replace(self.reader, reads=reads, elsewhere=elsewhere))
+        return replace(self, reader=replace(self.reader, reads=reads, elsewhere=elsewhere), held=None)
 
     def covering(self, sorted_pmids: Ints) -> "Scan":
         """Without the shards that can hold none of these."""
@@ -172,7 +103,7 @@ class Scan:
             mask[batch.shard_rows[kept]] = True
             return batch.shard.id, to_bitmap(mask) if mask.any() else None, answer
 
-        marked = self.gather(mark)
+        marked = replace(self, held=None).gather(mark)
         topic = Topic.of(description, {shard: bitmap for shard, bitmap, _ in marked if bitmap}, self.reader.retracted)
         return topic, [answer for *_, answer in marked]
 

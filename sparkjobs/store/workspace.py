@@ -12,7 +12,8 @@ from sparkjobs.store.store import Store
 
 if TYPE_CHECKING:
     from sparkjobs.spark.distributed import Distributed
-    from sparkjobs.store.scan import Reads, Scan, Topic
+    from sparkjobs.store.batches import Reads
+    from sparkjobs.store.scan import Scan, Topic
     from udfs.schema import Table
 
 log = logging.getLogger("citemill")
@@ -58,15 +59,17 @@ class Workspace(ABC):
 
     def scan(self, reads: "Reads", topic: "Topic | None" = None, light: bool = False) -> "Scan":
         """A pass over these columns of per-citation tables: by default, for every unretracted citation."""
+        from sparkjobs.store.batches import BatchReader
         from sparkjobs.store.blocking import block_filters
-        from sparkjobs.store.scan import BatchReader, Scan, tasks_for
+        from sparkjobs.store.scan import Scan, tasks_for
 
         self.refresh(*reads)
         topic = topic or self.whole_store()
         reader = BatchReader(
             self.store.root, reads, topic.retracted, block_filters(self.store, reads), former=topic.former
         )
-        return Scan(self.session, reader, tasks_for(self.store.state.shards, topic), light)
+        held = topic.held.serve(reads) if topic.held else None
+        return Scan(self.session, reader, tasks_for(self.store.state.shards, topic), light, held)
 
     def dataset(self, table: "Table", columns: Sequence[str] | None = None) -> "Distributed":
         """A table that is not split by shard, read on the executors. Empty if the store has none."""

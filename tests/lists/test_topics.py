@@ -7,7 +7,7 @@ import pytest
 from sparkjobs.cli.arguments import parse_command
 from sparkjobs.cli.main import main
 from sparkjobs.runtime import lists
-from sparkjobs.store.scan import BatchReader
+from sparkjobs.store.batches import BatchReader
 from tests.files.saved import workbook
 from tests.pubmed import article, write_pubmed
 

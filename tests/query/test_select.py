@@ -44,6 +44,16 @@ def test_select_writes_current_citations_and_flags_the_retracted(job, store, tmp
     assert (tmp_path / "citations.ris").read_text().count("TY  - JOUR") == 2
 
 
+def test_select_writes_only_the_columns_that_are_named(job, store, tmp_path):
+    job("select", store=store, query="nerve tissue proteins[mh]", out=tmp_path, columns=["retracted", "pmid"])
+    assert pd.read_parquet(tmp_path / "citations.parquet").sort_values("pmid").to_dict("list") == {
+        "retracted": [False, True],
+        "pmid": [1, 5],
+    }
+    with pytest.raises(InputError, match=r"citations has no column PMID\. It has: pmid,"):
+        job("select", store=store, query="tangles", columns=["PMID"])
+
+
 def test_a_strategy_in_a_file_gives_each_lines_count(job, store, tmp_path):
     strategy = "My search\r\n1. tangles[ti]\r\n2. “plaques”[ti]\r\n3. 1 or 2\r\n"
     (tmp_path / "search.txt").write_text(strategy, encoding="cp1252")

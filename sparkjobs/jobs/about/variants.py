@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_marks
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.scan import Topic
 from udfs.errors import InputError
 from udfs.medline.tables import CITATIONS
 from udfs.query.concepts import ConceptFinder

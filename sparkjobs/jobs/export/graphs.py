@@ -11,7 +11,8 @@ from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.predications import predication_edges
 from sparkjobs.stages.graph.settings import stored_parameters
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.scan import Topic
 from udfs.graph.vertices import look_up
 from udfs.interchange import kgx, vosviewer
 from udfs.interchange.tables import HEADINGS

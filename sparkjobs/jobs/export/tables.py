@@ -14,7 +14,6 @@ from sparkjobs.stages.registry import STAGE_OF, ShardStage
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.scan import Topic, rows_of_parts
 from udfs.catalog import declared_tables
-from udfs.errors import InputError
 from udfs.graph.tables import VERTICES
 from udfs.imports.concepts import Aliases, describe, usual_descriptions
 from udfs.imports.sources import NATIVE
@@ -42,9 +41,7 @@ class Export:
     def of(cls, context: Context, name: str, settings: Settings) -> "Export":
         """The table is brought up to date at once, since computing it again changes what `since` must hold."""
         store, table = context.store, declared_tables()[name]
-        offered = with_names(table)
-        if unknown := sorted(set(settings.columns or ()) - set(offered.names)):
-            raise InputError(f"{name} has no column {', '.join(unknown)}. It has: {', '.join(offered.names)}.")
+        wanted = with_names(table).choose(settings.columns)
         has_imports = IMPORTED_FILES.name in store.state.datasets
         if table == CONCEPTS:
             store.require_vocabulary()
@@ -52,7 +49,6 @@ class Export:
             store.require_citations()
         if not (has_imports and table == PREDICATIONS and NATIVE not in held_sources(store)):
             context.refresh(table)
-        wanted = offered.select(dict.fromkeys(settings.columns or offered.names))
         # A table with a row for each citation describes them; any other is evidence.
         return cls(context, table, wanted, settings.include_retracted or table.key == ("pmid",))
 

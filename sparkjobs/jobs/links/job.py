@@ -15,7 +15,8 @@ from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.predications import predication_edges
 from sparkjobs.stages.graph.settings import stored_parameters
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.scan import Topic
 from udfs.arrays import to_numpy
 from udfs.errors import InputError
 from udfs.graph.tables import PREDICATION_EDGES

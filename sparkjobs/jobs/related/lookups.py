@@ -13,7 +13,8 @@ from sparkjobs.jobs.related.matching import CONCEPT_READS
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.spark.distributed import concatenate
-from sparkjobs.store.scan import Batch, Reads, Scan
+from sparkjobs.store.batches import Batch, Reads
+from sparkjobs.store.scan import Scan
 from udfs.arrays import NOWHERE, Ints, index_in, is_in_sorted, to_numpy, whole
 from udfs.features.extract import extract_features
 from udfs.medline.exports import EXPORT_COLUMNS

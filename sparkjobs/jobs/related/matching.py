@@ -12,9 +12,9 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.spark.distributed import Distributed, distribute_reads
 from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.registry import CITATION_INDEX, CONCEPT_INDEX, Covered
+from sparkjobs.store.batches import Batch, BatchReader, Reads
 from sparkjobs.store.manifest import Shard
 from sparkjobs.store.pieces import open_postings, read_roster
-from sparkjobs.store.scan import Batch, BatchReader, Reads
 from udfs.arrays import NOWHERE, Ints, Mask, to_numpy
 from udfs.errors import InputError
 from udfs.index.words import overlong_rows

@@ -13,7 +13,7 @@ from sparkjobs.spark.rows import Rows
 from sparkjobs.stages.models import StoredModel
 from sparkjobs.stages.scores import LINKS, SHORTLIST, STORED_SCORES, scan_scores
 from sparkjobs.stages.selections import Selection
-from sparkjobs.store.scan import Batch
+from sparkjobs.store.batches import Batch
 from udfs.arrays import Ints, to_numpy, whole
 from udfs.schema import with_columns
 from udfs.triage.evidence import EVIDENCE

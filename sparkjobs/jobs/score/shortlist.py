@@ -8,9 +8,10 @@ from sparkjobs.stages.model_columns import reads_for, side_by_side
 from sparkjobs.stages.models import StoredModel
 from sparkjobs.stages.scores import SHORTLIST, ModelStage, scan_scores
 from sparkjobs.stages.selections import Selection
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import read_part, write_part
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.scan import Topic
 from udfs.arrays import Mask, group_into_lists, index_in, to_numpy, whole
 from udfs.medline.exports import EXPORT_COLUMNS
 from udfs.mentions.tables import MENTIONS

@@ -11,6 +11,7 @@ SPREADSHEET_ROWS = 1_048_575
 
 
 def run(context: Context, settings: Settings) -> Result:
+    wanted = CITATIONS.choose(settings.columns)
     topic = resolve_topic(context, settings, allow_empty=True)
     if not topic.citations:
         context.notice(f"No citation in the store is in this topic: {topic.description}.")
@@ -23,7 +24,7 @@ def run(context: Context, settings: Settings) -> Result:
         exported = exported.held(estimate(parsed=topic.citations), SHARD_RECORDS)
     retracted = context.scan({}, topic).gather(lambda batch: int(batch.retracted.sum())) if topic.retracted else []
     return Result(
-        tables={CITATIONS: context.scan({CITATIONS: CITATIONS.names}, topic).rows(CITATIONS)},
+        tables={wanted: context.scan({CITATIONS: wanted.names}, topic).rows(CITATIONS)},
         files={name: write(exported.stream()) for name, write in writers.items() if write},
         counts={"citations": topic.citations, "retracted": sum(retracted)},
     )

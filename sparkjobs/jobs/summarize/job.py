@@ -44,7 +44,7 @@ def run(context: Context, settings: Settings) -> Result:
     sources = evidence.chosen_sources(context.store, settings.sources)
     if NATIVE in sources:
         context.refresh(MENTIONS)
-    reader = TopicReader(context, resolve_topic(context, settings), sources)
+    reader = TopicReader.of(context, resolve_topic(context, settings), sources)
 
     with context.step(f"Building the graph of {reader.topic.citations:,} citations"):
         condensed = condense(reader, _described(context, sources), metapredications, settings)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,9 @@ import pyarrow as pa
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch, Reads
+from sparkjobs.store.held import hold
+from sparkjobs.store.scan import Topic
 from udfs.arrays import Ints, Mask, to_numpy
 from udfs.imports.pmid_sets import PmidSet
 from udfs.imports.sources import INDEXING, NATIVE, OWN_SOURCES, Source
@@ -31,6 +34,7 @@ WEIGHED_CITATIONS = 20_000
 STUDY_KINDS = STUDIES.select(["pmid", "kind"])
 REFERENCES = CITATIONS.select(["pmid", "title", "journal_abbreviation", "year"])
 HEADING_COLUMNS = [f"mesh.list.element.{field}" for field in ("ui", "name", "major")]
+MENTION_COLUMNS = ["concept_id", "text", "start"]
 PAIRS = PREDICATIONS.select(support.PREDICATION_COLUMNS).schema.append(CITATIONS.schema.field("year"))
 
 
@@ -42,6 +46,16 @@ class TopicReader:
     topic: Topic
     sources: Sequence[Source]
     sample: int = WEIGHED_CITATIONS
+
+    @classmethod
+    def of(cls, context: Context, topic: Topic, sources: Sequence[Source]) -> Self:
+        """A small topic is read once, with every column that a summary needs. Imported rows come by a shuffle."""
+        if evidence.has_imported(sources):
+            return cls(context, topic, sources)
+        reads: Reads = {CITATIONS: [*REFERENCES.names, *HEADING_COLUMNS], STUDIES: STUDY_KINDS.names}
+        mentions: Reads = {MENTIONS: MENTION_COLUMNS} if NATIVE in sources else {}
+        predications = evidence.own_reads(sources, support.PREDICATION_COLUMNS)
+        return cls(context, hold(context, topic, reads, mentions, predications), sources)
 
     @property
     def share(self) -> float:
@@ -93,7 +107,7 @@ class TopicReader:
             return conform(subject_pairs(in_titles, stars(batch) if has_stars else none, citations, leading), PAIRS)
 
         reads = {CITATIONS: ["pmid", "year", "title", *(HEADING_COLUMNS if has_stars else ())]}
-        reads |= {MENTIONS: ["concept_id", "text", "start"]} if has_text else {}
+        reads |= {MENTIONS: MENTION_COLUMNS} if has_text else {}
         return self.context.scan(reads, self.topic, light=True).map(read, PAIRS)
 
     def weights(self, statements: Sequence[Statement], leading: Sequence[str]) -> weights.SummaryWeights:

@@ -12,7 +12,8 @@ from sparkjobs.runtime.lists import read_pmids
 from sparkjobs.runtime.queries import compile_query, query_topic
 from sparkjobs.runtime.topics import listed_topic, topic_of
 from sparkjobs.stages.model_columns import decoded, reads_for, side_by_side
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.scan import Topic
 from udfs.arrays import Ints
 from udfs.errors import InputError, some_of
 from udfs.features.tables import FEATURES

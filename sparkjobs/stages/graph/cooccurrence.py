@@ -1,17 +1,18 @@
 """Co-occurrence in two passes: one counts the concepts, and one counts their pairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import Distributed, in_memory
+from sparkjobs.spark.distributed import Distributed
+from sparkjobs.store.batches import Batch, Reads
 from sparkjobs.store.manifest import Dataset
 from sparkjobs.store.parts import write_part
-from sparkjobs.store.scan import Batch, Reads, Topic
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import Ints
 from udfs.graph.cooccurrence import Margins, PairSums, dated_pairs, deal_pairs, merge_pairs, sum_pairs
@@ -79,10 +80,6 @@ class Corpus:
     @classmethod
     def of(cls, workspace: Workspace, sources: Sequence[Source], topic: Topic | None = None) -> Self:
         return cls(workspace, workspace.scan(occurrence_reads(sources), topic).map(BatchOccurrences.of))
-
-    def held(self) -> Self:
-        """Read once, for a topic that fits on the driver."""
-        return replace(self, batches=in_memory(self.workspace.session, self.batches.gather()))
 
     def count_concepts(self) -> pa.Table:
         """Rows of CONCEPT_TALLY. There are about as many as concepts, so they fit on the driver."""

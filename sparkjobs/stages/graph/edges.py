@@ -12,13 +12,14 @@ from sparkjobs.stages.graph.cooccurrence import Corpus, occurrence_reads
 from sparkjobs.stages.graph.predications import summed_triples
 from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.stages.registry import EDGES
+from sparkjobs.store.held import hold
 from sparkjobs.store.manifest import Dataset, digest
 from sparkjobs.store.parts import write_dataset
 from sparkjobs.store.workspace import Workspace
 from udfs.graph.cooccurrence import Margins, pair_change, pair_summation
 from udfs.graph.occurrences import TALLY_SUMS
 from udfs.graph.tables import CONCEPT_TALLY, COOCCURRENCE_EDGES, PREDICATION_EDGES
-from udfs.graph.triples import STORED_PREDICATION_EDGES, TRIPLE_SUMS
+from udfs.graph.triples import PREDICATION_COLUMNS, STORED_PREDICATION_EDGES, TRIPLE_SUMS
 from udfs.imports.sources import Source
 from udfs.sums import aggregated, negated
 
@@ -27,12 +28,13 @@ def build(workspace: Workspace) -> dict[str, Dataset]:
     store, parameters = workspace.store, stored_parameters(workspace.store)
     workspace.session.graphframes = True  # for the vertices, which follow in the same session
     sources = evidence.chosen_sources(store, parameters.sources)
-    stated = [table for source, table in evidence.OWN_TABLES.items() if source in sources]
-    basis = Basis.of(workspace, EDGES, [*occurrence_reads(sources), *stated])
+    reads = occurrence_reads(sources), evidence.own_reads(sources, PREDICATION_COLUMNS)
+    basis = Basis.of(workspace, EDGES, list({**reads[0], **reads[1]}))
     # Pairs below the threshold are not stored, and imported rows need not have a record: neither can be added to.
     can_add = parameters.min_citations == 1 and not evidence.has_imported(sources)
     if can_add and (difference := basis.difference()):
-        tally, cooccurrences, predications = _update(workspace, sources, difference)
+        held = Difference(*(hold(workspace, topic, *reads) for topic in difference))
+        tally, cooccurrences, predications = _update(workspace, sources, held)
         lineage = store.state.dataset(CONCEPT_TALLY.name).checksum
     else:
         tally, cooccurrences, predications = _rebuild(workspace, sources, parameters.min_citations)
@@ -57,7 +59,7 @@ def _rebuild(workspace: Workspace, sources: Sequence[Source], min_citations: int
 def _update(
     workspace: Workspace, sources: Sequence[Source], difference: Difference
 ) -> tuple[pa.Table, Dataset, Dataset]:
-    added, removed = (Corpus.of(workspace, sources, topic).held() for topic in difference)
+    added, removed = (Corpus.of(workspace, sources, topic) for topic in difference)
     counts = [
         workspace.store.read(CONCEPT_TALLY),
         added.count_concepts(),
