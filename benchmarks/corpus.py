@@ -82,9 +82,11 @@ class Urn(NamedTuple):
 @cache
 def urns() -> tuple[Urn, Urn]:
     """Of headings, and of concepts."""
-    headings, concepts = (to_numpy(table["records"]) + UNSEEN_RECORDS for table in templates()[2:])
-    kinds = to_numpy(templates().concepts["kind"])
-    return Urn.of(np.zeros(len(headings), int), headings**HEADING_SKEW), Urn.of(kinds, concepts**CONCEPT_SKEW)
+    headings, concepts = templates().headings, templates().concepts
+    return (
+        Urn.of(np.zeros(len(headings), int), (to_numpy(headings["records"]) + UNSEEN_RECORDS) ** HEADING_SKEW),
+        Urn.of(to_numpy(concepts["kind"]), (to_numpy(concepts["records"]) + UNSEEN_RECORDS) ** CONCEPT_SKEW),
+    )
 
 
 def chance(choice: Choice, *numbers: Ints | int) -> Floats:
@@ -171,21 +173,22 @@ class Copies:
         for slot, column in (Slot.HEADING_ID, "ui"), (Slot.HEADING_NAME, "name"):
             places, pmid, key = self.slots(slot)
             revision = self.number * (chance(Choice.REVISED, pmid, key) < HEADINGS_REVISED)
-            swapped, left = _some(chance(Choice.HEADING, pmid, key, revision), HEADINGS_SWAPPED)
-            drawn = urns()[0].draw(np.zeros(len(left), int), left)
+            swapped, chances = _some(chance(Choice.HEADING, pmid, key, revision), HEADINGS_SWAPPED)
+            drawn = urns()[0].draw(np.zeros(len(chances), int), chances)
             self.fill(places[swapped], whole(templates().headings[column]).take(drawn))
 
     def swap_concepts(self) -> None:
         for slot, share in (Slot.MENTION, MENTIONS_SWAPPED), (Slot.ARGUMENT, ARGUMENTS_SWAPPED):
             places, pmid, concept = self.slots(slot)
             revision = self.number * (chance(Choice.REVISED, pmid, concept) < CONCEPTS_REVISED)
-            swapped, left = _some(chance(Choice.CONCEPT, pmid, concept, revision), share)
-            self.fill(places[swapped], whole(templates().concepts["name"]).take(urns()[1].draw(concept[swapped], left)))
+            swapped, chances = _some(chance(Choice.CONCEPT, pmid, concept, revision), share)
+            drawn = urns()[1].draw(concept[swapped], chances)
+            self.fill(places[swapped], whole(templates().concepts["name"]).take(drawn))
 
     def coin_words(self) -> None:
         places, pmid, key = self.slots(Slot.RARE_WORD)
-        swapped, left = _some(chance(Choice.WORD, pmid, key), RARE_WORDS_SWAPPED)
-        self.fill(places[swapped], spelled(len(_SYLLABLES) + ranks(left, WORD_GROWTH, COMMON_COINED_WORDS)))
+        swapped, chances = _some(chance(Choice.WORD, pmid, key), RARE_WORDS_SWAPPED)
+        self.fill(places[swapped], spelled(len(_SYLLABLES) + ranks(chances, WORD_GROWTH, COMMON_COINED_WORDS)))
 
     def xml(self) -> pa.Buffer:
         texts = [whole(templates().pieces["text"]).take(self.piece), *(values for _, values in self.fills)]
@@ -197,7 +200,11 @@ class Copies:
 
 
 def _some(chances: Floats, share: float) -> tuple[Ints, Floats]:
-    """The places of this share of the chances, and those chances stretched to run from 0 to 1 again."""
+    """The places of this share of the chances, and those chances stretched to run from 0 to 1 again.
+
+    >>> [each.tolist() for each in _some(np.array([0.9, 0.25, 0.125]), share=0.5)]
+    [[1, 2], [0.5, 0.25]]
+    """
     chosen = np.flatnonzero(chances < share)
     return chosen, chances[chosen] / share
 

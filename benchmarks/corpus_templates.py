@@ -3,7 +3,7 @@
 import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
@@ -92,14 +92,16 @@ def templates() -> Templates:
 
 
 def _cut_templates() -> Templates:
-    """The records are in a fixed shuffle, so that every file has some of both decades."""
-    by_pmid = {
-        int(next(_OWN_PMID.finditer(record))[1]): _regular(record)
-        for file in sorted(FILES.glob("*.xml.gz"))
-        for record in _RECORD.findall(igzip.decompress(file.read_bytes()))
-    }
+    xml = b"".join(igzip.decompress(file.read_bytes()) for file in sorted(FILES.glob("*.xml.gz")))
     vocabulary = real_store().read(CONCEPTS, ["id", "name", "terms", "source", "semantic_type", "drug", "generic"])
     concepts, mentions = _concepts_and_mentions(vocabulary.to_pandas())
+    used = Counter(ui.decode() for record in _records(xml).values() for ui, _ in _HEADING.findall(record))
+    return Templates(*cut_records(xml, mentions), _headings(used), concepts)
+
+
+def cut_records(xml: bytes, mentions: Mapping[int, list[Mention]]) -> tuple[pa.Table, pa.Table]:
+    """The `pieces` and `records` of `Templates`, in a fixed shuffle, so that every file has some of both decades."""
+    by_pmid = _records(xml)
     prose = {pmid: _prose(record) for pmid, record in by_pmid.items()}
     word_records = Counter(word for text in prose.values() for word in set(_WORD.findall(text.lower())))
     rare_words = {word for word, records in word_records.items() if records <= RARE_WORD_RECORDS}
@@ -115,8 +117,12 @@ def _cut_templates() -> Templates:
         abstract_bytes = record.find(b"</Abstract>") - record.find(b"<Abstract>")
         records.append({"first": first, "pieces": len(texts) - first, "abstract_bytes": abstract_bytes})
     pieces = {"text": pa.array(texts, pa.large_binary()), "slot": np.array(slots, np.int8), "key": np.int32(keys)}
-    used = Counter(ui.decode() for record in by_pmid.values() for ui, _ in _HEADING.findall(record))
-    return Templates(pa.table(pieces), pa.Table.from_pylist(records), _headings(used), concepts)
+    return pa.table(pieces), pa.Table.from_pylist(records)
+
+
+def _records(xml: bytes) -> dict[int, bytes]:
+    """The last record of each PMID."""
+    return {int(next(_OWN_PMID.finditer(record))[1]): _regular(record) for record in _RECORD.findall(xml)}
 
 
 def _regular(record: bytes) -> bytes:
@@ -178,7 +184,7 @@ def _prose(record: bytes) -> bytes:
 def _field_cuts(record: bytes) -> Iterator[Cut]:
     own_pmid = next(_OWN_PMID.finditer(record))[1]
     issue_year = int(next(_YEAR.finditer(record, record.find(b"<PubDate>")), [0, 2000])[1])
-    references = record.find(b"<ReferenceList") % (len(record) + 1)
+    own_fields = record.partition(b"<ReferenceList")[0]
     for key, found in enumerate(_LINKED_PMID.finditer(record)):
         yield Cut(*found.span(1), Slot.PMID if found[1] == own_pmid else Slot.REFERENCE, key)
     for found in _YEAR.finditer(record):
@@ -187,7 +193,7 @@ def _field_cuts(record: bytes) -> Iterator[Cut]:
         yield Cut(*found.span(1), Slot.HEADING_ID, key)
         yield Cut(*found.span(2), Slot.HEADING_NAME, key)
     for pattern, slot in (_DOI_END, Slot.DOI_END), (_PMCID, Slot.PMID), (_SURNAME_END, Slot.SURNAME_END):
-        yield from (Cut(*found.span(1), slot) for found in pattern.finditer(record, 0, references))
+        yield from (Cut(*found.span(1), slot) for found in pattern.finditer(own_fields))
 
 
 def _mention_cuts(prose: bytes, mentions: list[Mention]) -> Iterator[Cut]:
