@@ -6,7 +6,7 @@ with entities or markup.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from lxml import etree
 
-from udfs.arrays import Ints, Mask, group_ends, group_into_lists, group_starts, slices, to_numpy
+from udfs.arrays import NOWHERE, Ints, Mask, group_ends, group_into_lists, group_starts, slices, to_numpy
 from udfs.xml.markup import plain_text
 from udfs.xml.parsing import SAFE, Element
 from udfs.xml.pieces import XmlPiece
@@ -51,7 +51,7 @@ class Outline:
 
     def named(self, names: Iterable[str]) -> Ints:
         found = [self._named[name] for name in map(str.encode, names) if name in self._named]
-        return np.sort(np.concatenate([np.empty(0, np.intp), *found]), kind="stable")
+        return found[0] if len(found) == 1 else np.sort(np.concatenate([np.empty(0, np.intp), *found]), kind="stable")
 
     def piece_of(self, at: Ints) -> Ints:
         return np.searchsorted(self._piece_ends, self.start[at], "right")
@@ -81,10 +81,16 @@ class Elements:
 
     def children(self, *names: str) -> "Elements":
         candidates = self.outline.named(names) if len(self) else self.at
-        parents = self.outline.parent[candidates]
-        place = np.minimum(np.searchsorted(self.at, parents), len(self) - 1)
-        ours = self.at[place] == parents
-        return replace(self, at=candidates[ours], row=self.row[place[ours]])
+        row = self._row_of_element[self.outline.parent[candidates]]
+        ours = row != NOWHERE
+        return replace(self, at=candidates[ours], row=row[ours])
+
+    @cached_property
+    def _row_of_element(self) -> Ints:
+        """For every element of the outline, and last for the parent -1 of the records."""
+        rows = np.full(len(self.outline.parent) + 1, NOWHERE, np.int32)
+        rows[self.at] = self.row
+        return rows
 
     def at_path(self, path: str) -> "Elements":
         """Children of children, as in `AuthorList/Author`."""
