@@ -52,6 +52,13 @@ def test_background_has_what_the_neighbours_cite(answer):
     assert [row["in_references"] for row in background.values()] == [True, False]
 
 
+@pytest.mark.parametrize(("nearer", "background"), [(0, [8]), (3, [8]), (5, [])])
+def test_a_neighbour_is_sought_among_five_times_as_many_citations(ask, make_store, nearer, background):
+    without_references = [article(pmid, "kidney liver") for pmid in range(1, nearer + 2)]
+    store = make_store([*without_references, article(7, "kidney", references=[8]), article(8, "ear")])
+    assert [row["pmid"] for row in ask(pmids=[1], store=store, neighbours=1)["background"]] == background
+
+
 def test_concepts_find_a_paper_that_uses_another_name(ask, make_store, tmp_path, monkeypatch):
     store = make_store([article(1, "Zorbulin in rats"), article(2, "A trial of quexatide"), article(3, "Old rats")])
     (tmp_path / "lexicon.csv").write_text("id,term,group\nX:1,zorbulin,chemical\nX:1,quexatide,chemical\n")

@@ -12,9 +12,8 @@ from udfs import sums
 from udfs.related.blend import Years, cast_votes, shortlist
 from udfs.related.hits import (
     COMBINATIONS,
-    NEIGHBOURS,
+    NEAREST,
     NO_HITS,
-    SIMILAR,
     TICKED_PAIRS,
     Searched,
     Searcher,
@@ -47,8 +46,7 @@ def test_lists_and_counts_are_those_of_a_plain_search_whatever_the_batches(citat
         found = lists.get(number, NO_HITS)
         assert (found.pmid.tolist(), found.citations.sum()) == (hits[:3], len(hits))
     similar = [pmid for pmid, has in ordered if any(has)]
-    assert lists.get(SIMILAR, NO_HITS).pmid.tolist() == similar[:4]
-    assert lists.get(NEIGHBOURS, NO_HITS).pmid.tolist() == similar[:4]
+    assert lists.get(NEAREST, NO_HITS).pmid.tolist() == similar[:4]
     ticks = Counter(sum(bool(count) << bit for bit, count in enumerate(has)) for has in citations if any(has))
     tally = lists.get(COMBINATIONS, NO_HITS)
     assert list(zip(tally.ticks, tally.citations, strict=True)) == sorted(ticks.items(), reverse=True)[:4]
@@ -73,7 +71,7 @@ def test_answers_are_merged_as_they_come(monkeypatch):
 
 def test_a_phrase_in_every_citation_sends_on_no_more_rows_than_the_depths():
     rows = search(np.ones((15_000, 3)), np.arange(15_000) + 1)
-    assert len(rows) == 3 + 3 + 4 + 4 + 1 + 3
+    assert len(rows) == 3 + 3 + 4 + 1 + 3
 
 
 def test_votes_fall_with_similarity_and_years_and_count_only_for_citations_of_the_store():

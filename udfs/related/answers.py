@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Floats
-from udfs.related.blend import NEIGHBOURS_TRIED, Shortlist, background_scores, best_first, related_scores
-from udfs.related.hits import NEIGHBOURS, NO_HITS, SIMILAR, UNLISTED, SearchHits
+from udfs.related.blend import TRIED_AT_MOST, Shortlist, background_scores, best_first, related_scores
+from udfs.related.hits import NEAREST, NEAREST_IN_TIME, NO_HITS, UNLISTED, SearchHits
 from udfs.related.labels import Label
 from udfs.related.papers import Paper
 from udfs.related.parameters import RelatedParameters
@@ -40,17 +40,18 @@ class Answer:
     @property
     def nearest(self) -> SearchHits:
         """The most similar citations of any year."""
-        return self.others(NEIGHBOURS, NEIGHBOURS_TRIED * self.parameters.neighbours)
+        return self.others(NEAREST, TRIED_AT_MOST * self.parameters.neighbours)
 
-    def neighbours(self, with_references: Container[int]) -> SearchHits:
+    def neighbours(self, with_references: Container[int], tried: int = TRIED_AT_MOST) -> SearchHits:
         """The first of the nearest that have a reference list."""
-        citing = [pmid in with_references for pmid in self.nearest.pmid.tolist()]
-        return self.nearest.take(np.flatnonzero(citing)[: self.parameters.neighbours])
+        nearest = self.others(NEAREST, tried * self.parameters.neighbours)
+        citing = [pmid in with_references for pmid in nearest.pmid.tolist()]
+        return nearest.take(np.flatnonzero(citing)[: self.parameters.neighbours])
 
     @property
     def similar(self) -> SearchHits:
         """The most similar of the citations that may be listed."""
-        return self.others(SIMILAR)
+        return self.others(NEAREST if self.searches.latest_year is None else NEAREST_IN_TIME)
 
     def hit_count(self, search: Search) -> int:
         return int(self.lists.get(self.searches.numbers[search], NO_HITS).citations.sum())

@@ -28,8 +28,8 @@ VOTE_PRIOR = 1.0
 BACKGROUND_SUPPORT_WEIGHT = 1.5
 SAME_YEAR_WEIGHT, LATER_YEAR_WEIGHT = 0.7, 0.3
 """A citation of the paper's own year may have come too late to be its background, and a later one nearly always has."""
-NEIGHBOURS_TRIED = 2
-"""The index does not say who has a reference list, so twice as many citations are read as neighbours are wanted."""
+TRIED_FIRST, TRIED_AT_MOST = 2, 5
+"""For each neighbour that is wanted, so many of the most similar citations are tried for a reference list."""
 SHORTLIST_MARGIN = 30
 """The full similarity and shared authors are known only for the shortlist, so it is longer than the lists."""
 YEARS = pa.schema([("pmid", LONG), ("year", INT)])

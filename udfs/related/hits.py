@@ -19,7 +19,7 @@ from udfs.related.terms import TERM_COUNTS
 from udfs.schema import FLOAT, INT, LONG
 
 # The lists that a paper has besides its searches, which are numbered from 0.
-SIMILAR, NEIGHBOURS, COMBINATIONS, TICKED_PAIRS = -1, -2, -3, -4
+NEAREST, NEAREST_IN_TIME, COMBINATIONS, TICKED_PAIRS = -1, -2, -3, -4
 NO_YEAR = 0
 UNLISTED = -np.inf
 """The score of a hit that is counted, as PubMed counts a retracted paper, but never listed."""
@@ -123,7 +123,8 @@ class Searcher:
         search = np.repeat(np.arange(len(tops)), list(map(len, tops)))
         hit_counts = np.array(list(map(len, found)), np.int64)[search] * group_starts(search)
         yield _best(hits(search, np.concatenate([search[:0], *tops]), order, hit_counts), plan.depth)
-        for nearest, score in (SIMILAR, similarity * in_time), (NEIGHBOURS, similarity):
+        limited = {} if plan.latest_year is None else {NEAREST_IN_TIME: similarity * in_time}
+        for nearest, score in {NEAREST: similarity, **limited}.items():
             row = np.flatnonzero(score > 0)
             yield _best(hits(nearest, row[_highest(score[row], self.nearest_depth)], score), self.nearest_depth)
         if plan.tickable:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from sparkjobs.jobs.related.inputs import load_lexicon, load_not_phrases, load_papers
-from sparkjobs.jobs.related.lookups import Comparison, Described, Lookups
+from sparkjobs.jobs.related.lookups import Comparison, Described, Lookups, Skimmed
 from sparkjobs.jobs.related.report import ShownHits, quoted, report
 from sparkjobs.jobs.related.search import StoreSearch, search_store
 from sparkjobs.jobs.related.settings import Settings
@@ -16,7 +16,7 @@ from sparkjobs.stages.features import stop_words
 from udfs.arrays import Ints, whole
 from udfs.errors import some_of
 from udfs.related.answers import Answer, Row
-from udfs.related.blend import Shortlist, cast_votes, shortlist
+from udfs.related.blend import TRIED_FIRST, Shortlist, cast_votes, shortlist
 from udfs.related.papers import Paper
 from udfs.related.profiles import Profiles, profile_papers
 from udfs.related.ranking import Bounds
@@ -40,7 +40,7 @@ def run(context: Context, settings: Settings) -> Result:
         context.step("Following the references of the nearest papers"),
     ):
         answers, sample = search.answers, ShownHits.of(search.answers)
-        skimmed = lookups.skim(_distinct(answer.nearest.pmid for answer in answers), _to_name(answers, sample))
+        skimmed = _skim(lookups, answers, _to_name(answers, sample), settings.neighbours)
         shortlists = _shortlists(search, skimmed.references, settings)
     weights = search.papers
     del search  # its cache is large
@@ -81,6 +81,16 @@ def _to_name(answers: Sequence[Answer], sample: ShownHits) -> Ints:
     """The hits whose titles are needed: for the report, or to find them among references that have no identifier."""
     unlinked = (answer.hit_pmids() for answer in answers if answer.paper.unlinked_references)
     return np.unique(np.fromiter(chain(sample.pmids, *unlinked), np.int64))
+
+
+def _skim(lookups: Lookups, answers: Sequence[Answer], named: Ints, neighbours: int) -> Skimmed:
+    """The index does not say who has a reference list. So the nearest are read, and more if too few have one."""
+    tried = _distinct(answer.nearest.pmid[: TRIED_FIRST * neighbours] for answer in answers)
+    references, names = lookups.skim(tried, named)
+    lacking = (answer for answer in answers if len(answer.neighbours(references, TRIED_FIRST).pmid) < neighbours)
+    if len(further := np.setdiff1d(_distinct([tried, *(answer.nearest.pmid for answer in lacking)]), tried)):
+        references |= lookups.skim(further, named[:0]).references
+    return Skimmed(references, names)
 
 
 def _shortlists(search: StoreSearch, references: Mapping[int, Ints], settings: Settings) -> list[Shortlist]:

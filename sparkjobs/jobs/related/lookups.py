@@ -1,7 +1,8 @@
-"""The two passes over the shards that hold candidates: a few narrow columns of many, and then most columns of a few."""
+"""The passes over the shards that hold candidates: a few narrow columns of many, and then most columns of a few."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -13,24 +14,23 @@ from sparkjobs.jobs.related.matching import CONCEPT_READS
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.spark.distributed import concatenate
-from sparkjobs.store.batches import Batch, Reads
-from sparkjobs.store.scan import Scan
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.held import hold
+from sparkjobs.store.scan import Topic
 from udfs.arrays import NOWHERE, Ints, index_in, is_in_sorted, to_numpy, whole
 from udfs.features.extract import extract_features
 from udfs.medline.exports import EXPORT_COLUMNS
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
 from udfs.related.authors import first_surnames, read_authors
-from udfs.related.concepts import variant_mentions, with_concepts
+from udfs.related.concepts import NO_MENTIONS, variant_mentions, with_concepts
 from udfs.related.reasons import OVERLAPS, WeightedPapers, overlaps
 from udfs.related.reference_titles import ReferenceList, find_cited
 from udfs.related.terms import PHRASE_COLUMNS, SearchTerms
-from udfs.schema import LONG, TEXT, conform, with_columns
+from udfs.schema import LONG, TEXT, conform, padded, with_columns
 from udfs.variants.tables import VARIANTS
 
 NAMING_COLUMNS = ["pmid", "title", "year", "journal_abbreviation"]
-ROWS_AT_ONCE = 5_000
-"""Shards with a few candidates each are compared together, since a comparison has a fixed cost."""
 
 _RECORDS = CITATIONS.select(EXPORT_COLUMNS).schema
 _NAMES = CITATIONS.select(NAMING_COLUMNS).schema
@@ -74,15 +74,17 @@ class Lookups:
 
     def skim(self, neighbours: Ints, named: Ints) -> Skimmed:
         """The references of some sorted PMIDs, and the titles of others."""
+        columns = NAMING_COLUMNS if len(named) else ["pmid"]
 
         def split(chunks: Iterable[pa.Table]) -> Iterator[tuple[pa.Table, pa.Table]]:
             if tables := list(chunks):
                 rows = pa.concat_tables(tables).combine_chunks()
                 pmid = to_numpy(rows["pmid"])
                 citing = rows.select(["pmid", "references"]).filter(is_in_sorted(pmid, neighbours))
-                yield citing, rows.select(NAMING_COLUMNS).filter(is_in_sorted(pmid, named))
+                yield citing, padded(rows.filter(is_in_sorted(pmid, named)), _NAMES)
 
-        scan = self._scan({CITATIONS: [*NAMING_COLUMNS, "references"]}, np.union1d(neighbours, named), light=True)
+        topic = self._topic(np.union1d(neighbours, named))
+        scan = self.context.scan({CITATIONS: [*columns, "references"]}, topic, light=True)
         answers = scan.rows(CITATIONS).map_partitions(split).gather()
         references = dict(chain.from_iterable(_reference_lists(citing) for citing, _ in answers))
         return Skimmed(references, concatenate([names for _, names in answers], _NAMES))
@@ -92,9 +94,9 @@ class Lookups:
         concepts = CONCEPT_READS if len(comparison.terms.concepts) else {}
         reads = {CITATIONS: sorted({*EXPORT_COLUMNS, *PHRASE_COLUMNS}), **concepts}
         by_title = (pmids for _, pmids in comparison.reference_lists.values())
-        scan = self._scan(reads, np.concatenate([*comparison.shortlists, *by_title, others]))
-        joined = scan.map(lambda batch: batch).map_partitions(_joined)
-        parts = joined.map(lambda rows: _describe(comparison, shown, *rows)).gather()
+        topic = self._topic(np.concatenate([*comparison.shortlists, *by_title, others]))
+        scan = self.context.scan(reads, hold(self.context, topic, reads))
+        parts = scan.gather(partial(_describe, comparison, shown))
         return Described(
             concatenate([part.overlaps for part in parts], OVERLAPS),
             {pmid: row for part in parts for pmid, row in part.citations.items()},
@@ -102,8 +104,8 @@ class Lookups:
             concatenate([part.records for part in parts], _RECORDS),
         )
 
-    def _scan(self, reads: Reads, pmids: Ints, light: bool = False) -> Scan:
-        return self.context.scan(reads, topic_of(self.context, pmids, retracted=self.retracted), light)
+    def _topic(self, pmids: Ints) -> Topic:
+        return topic_of(self.context, pmids, retracted=self.retracted)
 
 
 def _reference_lists(citations: pa.Table) -> Iterator[tuple[int, Ints]]:
@@ -112,22 +114,10 @@ def _reference_lists(citations: pa.Table) -> Iterator[tuple[int, Ints]]:
     return ((pmid, own) for pmid, own in zip(citations["pmid"].to_pylist(), cited, strict=True) if len(own))
 
 
-def _joined(batches: Iterable[Batch]) -> Iterator[tuple[pa.Table, pa.Table]]:
-    """The citations of several batches, and their mentions of concepts and variants."""
-    remaining = iter(batches)
-    for first in remaining:
-        citations, mentions, rows = [], [_MENTIONS.empty_table()], 0
-        for batch in chain([first], remaining):
-            citations.append(batch[CITATIONS])
-            for found in (batch[MENTIONS], variant_mentions(batch[VARIANTS])) if MENTIONS.name in batch.tables else ():
-                mentions.append(pa.table([pc.add(found["row"], rows), found["concept_id"]], schema=_MENTIONS))
-            if (rows := rows + len(batch)) >= ROWS_AT_ONCE:
-                break
-        yield pa.concat_tables(citations).combine_chunks(), pa.concat_tables(mentions)
-
-
-def _describe(comparison: Comparison, shown: Ints, citations: pa.Table, mentions: pa.Table) -> Described:
-    terms, pmid = comparison.terms, to_numpy(citations["pmid"])
+def _describe(comparison: Comparison, shown: Ints, batch: Batch) -> Described:
+    terms, citations, pmid = comparison.terms, batch[CITATIONS], batch.pmid
+    found = (batch[MENTIONS], variant_mentions(batch[VARIANTS])) if len(terms.concepts) else (NO_MENTIONS,)
+    mentions = pa.concat_tables(conform(rows, _MENTIONS) for rows in found)
     features = with_concepts(extract_features(citations, comparison.stop_words), mentions)
     listed = np.concatenate(comparison.shortlists)
     paper = np.repeat(np.arange(len(comparison.shortlists)), [len(pmids) for pmids in comparison.shortlists])

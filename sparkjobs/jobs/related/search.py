@@ -23,7 +23,7 @@ from sparkjobs.spark.placement import estimate, opening
 from udfs.arrays import Ints, places_among, to_numpy
 from udfs.features.tables import DOCUMENT_FREQUENCIES
 from udfs.related.answers import Answer
-from udfs.related.blend import NEIGHBOURS_TRIED, SHORTLIST_MARGIN, YEARS, Years
+from udfs.related.blend import SHORTLIST_MARGIN, TRIED_AT_MOST, YEARS, Years
 from udfs.related.hits import HITS, Searched, Searcher, SearchHits, lists_by_paper
 from udfs.related.papers import Paper
 from udfs.related.profiles import Profiles
@@ -34,7 +34,7 @@ from udfs.related.stand_ins import StandIns
 from udfs.related.terms import TERM_COUNTS, SearchTerms, inverse_frequencies
 
 HITS_PER_PASS = 2_000_000
-"""A worker holds the best hits so far of the papers of one pass: some 1,000 papers, by default."""
+"""A worker holds the best hits so far of the papers of one pass: some 900 papers, by default."""
 
 
 class StoreSearch(NamedTuple):
@@ -110,9 +110,9 @@ def _search(
     reported_depth, combinations = max(settings.hits, REPORTED_HITS), combinations_each(len(searches))
     # Each list has room for the paper itself, which is counted as a hit and then dropped.
     plans = [each.plan(1 + (reported_depth if each.tickable else settings.hits)) for each in searches]
-    nearest = 1 + max(NEIGHBOURS_TRIED * settings.neighbours, settings.top + SHORTLIST_MARGIN)
+    nearest = 1 + max(TRIED_AT_MOST * settings.neighbours, settings.top + SHORTLIST_MARGIN)
     lists = []
-    most_hits = sum(len(plan.searches) * plan.depth + 2 * nearest for plan in plans)
+    most_hits = sum(len(plan.searches) * plan.depth + nearest * (1 + settings.earlier_only) for plan in plans)
     passes = ceil(most_hits / HITS_PER_PASS)
     seconds = estimate(rows=most_hits / passes * cache.partitions)
     papers = ceil(len(plans) / passes)
