@@ -1,116 +1,130 @@
 """How often the leads of `links` come true: python -m benchmarks.links STORE YEAR...
 
-Each ranking is made from the citations up to a year, for the 120 best connected drugs, genes and disorders. A lead
-comes true if a later citation asserts any step between the two. All rankings choose among the same groups, and leave
-out the concepts that are already joined to the start. Starts alternate between a half that was used to choose the
-weights and a half that was not.
+Each ranking is made from the citations up to a year, for the 600 best connected drugs, genes and disorders. A lead
+comes true if a later citation asserts any step between the two. All rankings choose among the same new concepts.
+`links` puts the hubs last, so the others are shown both with the hubs and without. The starts are the half on which
+benchmarks/links_fit.py does not fit.
 """
 
 import sys
-from collections import defaultdict
-from functools import cache
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
-import pandas as pd
-import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 from scipy.stats import hypergeom
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.settings import StoreSettings
 from sparkjobs.spark.session import Session
-from sparkjobs.stages import evidence
-from udfs.graph.triples import PREDICATION_COLUMNS, edges_of
-from udfs.knowledge import links
-from udfs.knowledge.companions import relatives
+from udfs.arrays import Floats, Ints, Mask, places_among, take, to_numpy, whole
+from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
+from udfs.knowledge import leads
+from udfs.knowledge.hierarchy import Hierarchy
+from udfs.knowledge.steps import PREDICATES, Pairs, Steps
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
 from udfs.vocabulary.tables import CONCEPTS
 
-TOP, STARTS, SKIM_VIAS = 20, 120, 50
-PREDICATES = [*links.ONE_WAY, *links.BOTH_WAYS]
+TOP, STARTS, SKIM_VIAS, RESAMPLES = 20, 600, 50, 1000
+
+
+class Question(NamedTuple):
+    is_new: Mask
+    comes_true: Mask
+    leads: Ints
+    features: dict[str, Floats]
 
 
 class Split:
-    def __init__(self, context: Context, year: int) -> None:
-        sources = evidence.chosen_sources(context.store, None)
-        rows = evidence.predications(context, context.whole_store(), sources, PREDICATION_COLUMNS).collect().to_pandas()
-        mentions = context.scan({MENTIONS: ["pmid", "concept_id", "sentence_start"]}).rows(MENTIONS).collect()
-        years = context.scan({CITATIONS: ["pmid", "year"]}).rows(CITATIONS).collect().to_pandas()
-        self.mentions = mentions.to_pandas().merge(years[years.year <= year])
-        self.concepts = context.store.read(CONCEPTS, ["id", "group", "generic", "parents"])
-        known = self.concepts.select(["id", "group", "generic"]).to_pandas()
-        self.generic = set(known.id[known.generic])
-        self.candidates = set(known.id[known.group.isin(["chemical", "disorder", "gene"])]) - self.generic
-        earlier, later = rows[rows.year <= year], rows[(rows.year > year) & ~rows.negated & ~rows.hedged]
-        self.related, self.come_true = _neighbours(earlier), _neighbours(later[later.predicate.isin(PREDICATES)])
-        edges = edges_of(pa.Table.from_pandas(earlier), samples=0).to_pandas()
-        edges = edges[edges.predicate.isin(PREDICATES) & (edges.citations > edges.negated_citations)]
-        edges = edges[edges.src != edges.dst]
-        back = edges.assign(src=edges.dst, dst=edges.src, step="<" + edges.predicate)
-        self.steps = pd.concat([edges.assign(step=edges.predicate + ">"), back])[["src", "dst", "step", "citations"]]
-        self.degree = self.steps.groupby("src").dst.nunique().sort_values(ascending=False, kind="stable")
-        pairs = self.mentions[["pmid", "concept_id"]].drop_duplicates()
-        concept, self.ids = pd.factorize(pairs.concept_id)
-        self.has = sparse.csc_array((np.ones(len(pairs)), (pd.factorize(pairs.pmid)[0], concept)))
-        self.totals = self.has.sum(axis=0)
+    """The whole graph is held here, and goes through the same functions as the job's passes."""
 
-    def allowed(self, start: str) -> set[str]:
-        own = self.mentions[self.mentions.concept_id == start][["pmid", "sentence_start"]]
-        kin = relatives(self.concepts, [start], narrower=True) | relatives(self.concepts, [start], narrower=False)
-        return self.candidates - set(self.mentions.merge(own).concept_id) - self.related[start] - kin
+    def __init__(self, store: str, year: int) -> None:
+        context = Context(Session(), StoreSettings(store=store))
+        context.refresh(VERTICES)
+        self.vertices = context.store.read(VERTICES).sort_by("id").combine_chunks()
+        self.ids = ids = whole(self.vertices["id"])
+        triples, pairs = map(context.store.read, (PREDICATION_EDGES, COOCCURRENCE_EDGES))
+        self.steps, self.related = Steps.of(triples, ids, year), Pairs.in_triples(triples, ids, year)
+        self.pairs = Pairs.in_sentences(pairs, ids, year)
+        self.totals = leads.Totals(*self.steps.totals(len(ids)), self.pairs.degrees(len(ids)))
+        self.hierarchy = Hierarchy.of(context.store.read(CONCEPTS, ["id", "parents"]), ids)
+        self.is_generic = to_numpy(self.vertices["generic"])
+        self.is_candidate = np.isin(to_numpy(self.vertices["group"]), leads.GROUPS) & ~self.is_generic
+        self.is_hub = leads.hubs(self.totals, self.vertices)
+        later = triples.filter((pc.field("last_year") > year) & pc.field("predicate").isin(PREDICATES))
+        self.later = Pairs.in_triples(later, ids, None)
+        self.degree = Pairs(*np.unique(np.sort(self.steps[:2], axis=0), axis=1)).degrees(len(ids))
+        self.context, self.year = context, year
 
-    def by_links(self, start: str, allowed: set[str]) -> list[str]:
-        first = self.steps[(self.steps.src == start) & ~self.steps.dst.isin(self.generic)]
-        found = first.merge(self.steps, left_on="dst", right_on="src")
-        found = found[found.dst_y.isin(allowed)]
-        columns = [found[name] for name in ("step_x", "dst_x", "step_y", "dst_y", "citations_x", "citations_y")]
-        degrees = [self.degree[found[name]].to_numpy() for name in ("dst_x", "dst_y")]
-        paths = links.describe_paths(pa.table([*columns, *degrees], schema=links.PATHS))
-        paths = links.open_paths(paths, pa.table({"id": list(allowed)}), [])
-        return list(dict.fromkeys(links.rank_ends(paths, TOP)["end_id"].to_pylist()))
+    def starts(self, held_out: bool) -> list[int]:
+        best = np.argsort(-self.degree * self.is_candidate, kind="stable")[:STARTS].tolist()
+        return [start for start in best if crc32(self.ids[start].as_py().encode()) % 2 == held_out]
 
-    def by_degree(self, _start: str, allowed: set[str]) -> list[str]:
-        return list(self.degree.index[self.degree.index.isin(allowed)][:TOP])
-
-    def by_fisher(self, start: str, allowed: set[str]) -> list[str]:
-        """After SKiM (Millikin 2023): the start's most significant partners, and then theirs, in whole citations."""
-        if start not in self.ids:
-            return []
-        first = self._significance(self.ids.get_loc(start)).copy()
-        first[self.ids.isin({start, *self.generic})] = 0
-        second = np.max([self._significance(via) for via in np.argsort(-first)[:SKIM_VIAS].tolist()], axis=0)
-        return list(self.ids[np.argsort(-second * self.ids.isin(allowed), kind="stable")[:TOP]])
-
-    @cache  # noqa: B019 (one split lives at a time)
-    def _significance(self, concept: int) -> np.ndarray:
-        together = (self.has[:, [concept]].T @ self.has).toarray()[0]
-        met = np.flatnonzero(together)
-        cases, case = np.unique(np.column_stack([together[met], self.totals[met]]), axis=0, return_inverse=True)
-        chance = hypergeom.sf(cases[:, 0] - 1, self.has.shape[0], self.totals[concept], cases[:, 1])
-        return np.bincount(met, -np.log10(chance.clip(min=1e-300))[case], len(together))
+    def question(self, start: int) -> Question:
+        concepts, companions = len(self.ids), self.pairs.partners(start)
+        joined = np.union1d(companions, self.related.partners(start))
+        is_new = self.is_candidate & ~leads.known_already(start, joined, self.hierarchy)[:concepts]
+        first = self.steps.leaving(np.arange(concepts) == start)
+        second = self.steps.leaving(leads.best_vias(first, self.is_generic))
+        paths = leads.path_evidence(first, take(second, is_new[second.far]), self.totals)
+        shared = self.pairs.spread(leads.companion_shares(companions, self.totals, self.is_generic))
+        found, group = np.flatnonzero(paths), self.vertices["group"][start].as_py()
+        features = leads.lead_features(group, found, paths, shared, self.totals, self.vertices)
+        comes_true = np.bincount(self.later.partners(start), minlength=concepts) > 0
+        return Question(is_new, comes_true & is_new, found, features)
 
 
-def _neighbours(rows: pd.DataFrame) -> dict[str, set[str]]:
-    found = defaultdict(set)
-    for subject, target in zip(rows.subject_id, rows.object_id, strict=True):
-        found[subject].add(target)
-        found[target].add(subject)
-    return found
+class Fisher:
+    """After SKiM (Millikin 2023): the start's most significant partners, and then theirs, in whole citations."""
+
+    def __init__(self, split: Split) -> None:
+        mentions = split.context.scan({MENTIONS: ["pmid", "concept_id"]}).rows(MENTIONS).collect()
+        years = split.context.scan({CITATIONS: ["pmid", "year"]}).rows(CITATIONS).collect()
+        mentions = mentions.join(years.filter(pc.field("year") <= split.year), "pmid", join_type="inner")
+        citation = np.unique(to_numpy(mentions["pmid"]), return_inverse=True)[1]
+        places = citation, places_among(mentions["concept_id"], split.ids)
+        has = (sparse.csr_array((np.ones(len(citation)), places), (citation.max() + 1, len(split.ids))) > 0).astype(int)
+        self.significance, self.is_generic = (has.T @ has).tocsr().astype(float), split.is_generic
+        together, totals = self.significance.tocoo(), has.sum(axis=0)
+        # ln of the chance of so many or more, as a geometric series from its first term. The exact tail is slow.
+        count, one, other, population = together.data, totals[together.row], totals[together.col], has.shape[0]
+        ratio = (one - count) * (other - count) / ((count + 1) * (population - one - other + count + 1))
+        chance = hypergeom.logpmf(count, population, one, other) - np.log1p(-ratio.clip(max=1 - 1e-9))
+        self.significance.data = -chance.clip(max=0)
+
+    def scores(self, start: int) -> Floats:
+        first = self.significance[[start]].toarray()[0] * ~self.is_generic
+        first[start] = 0
+        return self.significance[np.argsort(-first)[:SKIM_VIAS]].max(axis=0).toarray().ravel()
+
+
+def precisions(split: Split, starts: list[int]) -> tuple[Floats, int]:
+    """For each start, that of `links`, and of the others without and with the hubs; and the pairs that came true."""
+    fisher, rows, positives = Fisher(split), [], 0
+    for start in starts:
+        is_new, comes_true, found, features = split.question(start)
+        tops = [found[leads.rank_leads(features, split.is_hub[found])[0][:TOP]]]
+        others = split.degree, fisher.scores(start)
+        for allowed in map(np.flatnonzero, (is_new & ~split.is_hub, is_new)):
+            tops += [allowed[np.argsort(-scores[allowed], kind="stable")[:TOP]] for scores in others]
+        rows.append([comes_true[top].sum() / TOP for top in tops])
+        positives += comes_true.sum()
+    return np.array(rows), positives
 
 
 def main(store: str, *years: str) -> None:
-    print("| Until | Starts | `links` | By degree | Fisher's test |\n|---|---|--:|--:|--:|")
+    print("| Until | Pairs that came true | `links` | Degree | Fisher | Degree, with hubs | Fisher, with hubs |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     for year in years:
-        split = Split(Context(Session(), StoreSettings(store=store)), int(year))
-        starts = [concept for concept in split.degree.index if concept in split.candidates][:STARTS]
-        hits = []
-        for start in starts:
-            allowed = split.allowed(start)
-            rankings = (rank(start, allowed) for rank in (split.by_links, split.by_degree, split.by_fisher))
-            hits.append([len(split.come_true[start].intersection(ends)) / TOP for ends in rankings])
-        for half, name in enumerate(["tuned on", "held out"]):
-            print(f"| {year} | {name} |", " | ".join(f"{mean:.3f}" for mean in np.mean(hits[half::2], axis=0)), "|")
+        split = Split(store, int(year))
+        found, positives = precisions(split, split.starts(held_out=True))
+        resampled = found[np.random.default_rng(0).integers(len(found), size=(RESAMPLES, len(found)))].mean(axis=1)
+        low, high = np.percentile(resampled[:, :1] / resampled[:, 1:], [2.5, 97.5], axis=0)
+        own, *others = found.mean(axis=0)
+        cells = [f"{p:.4f} ({own / p:.2f}, {a:.2f} to {b:.2f})" for p, a, b in zip(others, low, high, strict=True)]
+        print(f"| {year} | {positives:,} | {own:.4f} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":

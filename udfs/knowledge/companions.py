@@ -1,12 +1,10 @@
-"""The concepts that share sentences with a given one, and those that lie below or above it."""
-
-from collections.abc import Collection
+"""The concepts that share sentences with a given one."""
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import NOWHERE, index_in, pair_keys, parent_rows, to_numpy, whole
+from udfs.arrays import NOWHERE, index_in, pair_keys, to_numpy
 from udfs.knowledge.tables import COMPANIONS
 from udfs.schema import LONG, TEXT, conform, with_columns
 
@@ -41,14 +39,3 @@ def strongest(together: pa.Table, vertices: pa.Table, own_share: float, most: in
     rows = with_columns(rows, lift=lift.round(3), strength=to_numpy(rows["citations"]) * np.log(lift))
     rows = rows.sort_by([("strength", "descending"), ("citations", "descending"), ("id", "ascending")])[:most]
     return conform(with_columns(rows, rank=np.arange(len(rows)) + 1), COMPANIONS.schema)
-
-
-def relatives(concepts: pa.Table, ids: Collection[str], *, narrower: bool) -> set[str]:
-    """These concepts, and all that are narrower than they are, or else all that are broader."""
-    child, parent = whole(concepts["id"]).take(parent_rows(concepts["parents"])), whole(concepts["parents"]).flatten()
-    known, reached = (parent, child) if narrower else (child, parent)
-    found, newest = set(ids), set(ids)
-    while newest:
-        newest = set(reached.filter(pc.is_in(known, pa.array(newest, TEXT))).to_pylist()) - found
-        found |= newest
-    return found

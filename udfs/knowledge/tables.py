@@ -66,7 +66,7 @@ LINKS = Table(
         Column("effect", TEXT, "`raises` or `lowers`, if both steps have a sign and run the same way."),
         Column("first_citations", LONG, "Citations that assert the first step."),
         Column("second_citations", LONG, "Those that assert the second."),
-        Column("score", FLOAT, "Of the end: the sum of the weights of the concepts between."),
+        Column("score", FLOAT, "Of a lead: its modelled chance of being joined to the start, over that of the first."),
         Column("direct_citations", LONG, "Citations that relate the start and the end, or have both in one sentence."),
     ),
 )

@@ -18,7 +18,8 @@ from udfs.graph.tables import VERTICES
 from udfs.index.arguments import WithArgument, keys_of
 from udfs.interchange.flat import flat_csv
 from udfs.interchange.names import NAMES
-from udfs.knowledge.companions import COUNTS, beside, count_citations, relatives, strongest
+from udfs.knowledge.companions import COUNTS, beside, count_citations, strongest
+from udfs.knowledge.hierarchy import Hierarchy
 from udfs.knowledge.quotations import MENTION_COLUMNS, latest, quote_predications
 from udfs.knowledge.stances import Stances
 from udfs.knowledge.statements import as_statements
@@ -53,7 +54,8 @@ def run(context: Context, settings: Settings) -> Result:
 def _of_concept(context: Context, settings: Settings, concept: FoundConcept, concepts: pa.Table) -> Known:
     sources, ids = evidence.chosen_sources(context.store, settings.sources), {concept.id}
     if settings.narrower:
-        ids = relatives(context.store.read(CONCEPTS, ["id", "parents"]), ids, narrower=True)
+        hierarchy = Hierarchy.of(context.store.read(CONCEPTS, ["id", "parents"]), pa.array([concept.id]))
+        ids = set(hierarchy.ids.filter(hierarchy.with_narrower([0])).to_pylist())
     topic = resolve_topic(context, settings)
     with context.step(f"Gathering the statements about {concept.name}"):
         found = Stances.of(find_predications(context, topic, sources, WithArgument(ids)))

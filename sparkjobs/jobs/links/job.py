@@ -1,38 +1,50 @@
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sparkjobs.jobs.links.graph import NO_STEPS, DatedGraph
 from sparkjobs.jobs.links.paths import find_paths
 from sparkjobs.jobs.links.report import report, shown_paths, step_keys
 from sparkjobs.jobs.links.settings import Settings
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_predications, topic_of_concepts
+from sparkjobs.runtime.queries import query_topic
 from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
-from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
-from sparkjobs.stages.graph.predications import predication_edges
 from sparkjobs.stages.graph.settings import stored_parameters
-from sparkjobs.store.batches import Batch
-from sparkjobs.store.scan import Topic
-from udfs.arrays import to_numpy
+from sparkjobs.store.scan import Batch, Topic
+from udfs.arrays import NOWHERE, Floats, concatenate, take, to_numpy, whole
 from udfs.errors import InputError
-from udfs.graph.tables import PREDICATION_EDGES
-from udfs.imports.sources import Source
+from udfs.graph.tables import VERTICES
+from udfs.imports.sources import NATIVE, Source
 from udfs.index.arguments import WithArgument
 from udfs.interchange.flat import flat_csv
-from udfs.knowledge.companions import beside, relatives
-from udfs.knowledge.links import describe_paths, open_paths, rank_ends
+from udfs.knowledge import leads
+from udfs.knowledge.companions import beside
+from udfs.knowledge.hierarchy import Hierarchy
+from udfs.knowledge.links import describe_paths, in_order
 from udfs.knowledge.quotations import MENTION_COLUMNS
+from udfs.knowledge.steps import Steps
 from udfs.knowledge.tables import LINKS
-from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
-from udfs.schema import LONG, TEXT, conform, with_columns
+from udfs.schema import FLOAT, TEXT, conform, with_columns
 from udfs.vocabulary.tables import CONCEPTS
 
-NEIGHBOURS = pa.schema({"id": TEXT, "pmid": LONG})
+ENDS = pa.schema({"id": TEXT, "score": FLOAT})
+
+
+class Search(NamedTuple):
+    """What the motif is given."""
+
+    ends: pa.Table
+    steps: Steps
+    """Those from the start, and those that reach the ends."""
+    steps_of_each: Floats
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -41,21 +53,28 @@ def run(context: Context, settings: Settings) -> Result:
     if start == end:
         raise InputError(f"Both names stand for {start}. Give two concepts, or one alone.")
     sources = evidence.chosen_sources(context.store, stored_parameters(context.store).sources)
-    topic, edges = _graph_until(context, sources, settings.until)
-    described = evidence.describe_concepts(context, sources)
-    generic = set(described.filter(pc.field("generic"))["id"].to_pylist())
+    topic = _published_by(context, settings.until)
+    context.refresh(VERTICES)
+    vertices = context.store.read(VERTICES, ["id", "name", "group", "drug", "generic"]).sort_by("id")
+    graph = DatedGraph(context, whole(vertices["id"]), settings.until, settings.min_citations)
 
-    with context.step(f"Finding paths from {start.name}"):
-        paths = describe_paths(find_paths(edges, start.id, generic, end.id if end else None, settings.min_citations))
-        direct = direct_citations(context, topic, sources, start.id)
-    if end is None:
-        barred = generic | _kin(context, start.id) | set(direct["id"].to_pylist())
-        paths = open_paths(paths, described.filter(pc.field("group").isin([*map(str, settings.groups)])), barred)
-    paths = rank_ends(paths, settings.top)
-    direct_counts = direct["citations"].take(pc.index_in(paths["end_id"], direct["id"])).fill_null(0)
-    names = {f"{role}_name": names_of(described, paths[f"{role}_id"]) for role in ("via", "end")}
-    origin = {"start_id": pa.repeat(start.id, len(paths)), "start_name": pa.repeat(start.name, len(paths))}
-    links = conform(with_columns(paths, **origin, **names, direct_citations=direct_counts), LINKS.schema)
+    with context.step(f"Gathering the steps around {start.name}"):
+        numbers = [graph.ids.index(concept.id).as_py() for concept in (start, end) if concept]
+        if NOWHERE in numbers:
+            search = Search(ENDS.empty_table(), NO_STEPS, np.zeros(0))
+        elif end:
+            search = _between(graph, vertices, *numbers)
+        else:
+            search = _leads(graph, vertices, numbers[0], settings)
+    with context.step("Finding the paths"):
+        paths = describe_paths(find_paths(context.session, graph.ids, start.id, search.steps, search.steps_of_each))
+        paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), search.ends)
+    with context.step("Counting the citations that join them directly"):
+        direct = _direct_citations(context, topic, sources, start.id, end.id) if end else 0
+    names = {f"{role}_name": names_of(vertices, paths[f"{role}_id"]) for role in ("via", "end")}
+    same = {"start_id": start.id, "start_name": start.name, "direct_citations": direct}
+    links = with_columns(paths, **names, **{name: pa.repeat(value, len(paths)) for name, value in same.items()})
+    links = conform(links, LINKS.schema)
     if not len(links):
         context.notice(f"No path of two steps leads from {start.name} to {end.name if end else 'a new concept'}.")
 
@@ -67,41 +86,62 @@ def run(context: Context, settings: Settings) -> Result:
         tables={LINKS: links},
         counts={"start": str(start), "ends": len(pc.unique(links["end_id"])), "paths": len(links)},
         files={"links.csv": flat_csv([links], LINKS)},
-        report=report(context, start.name, end.name if end else None, settings, links, shown, quotations),
+        report=report(context, start.name, end.name if end else None, settings, links, shown, quotations, direct),
     )
 
 
-def direct_citations(context: Context, topic: Topic, sources: Sequence[Source], start: str) -> pa.Table:
-    """For each concept, the citations that relate it to the start in any way, or have the two in one sentence."""
-    own, bearing = pa.array([start]), topic_of_concepts(context, [start], topic)
-
-    def in_sentences(batch: Batch) -> pa.Table:
-        near = beside(batch[MENTIONS], own)
-        return pa.table([near["concept_id"].cast(TEXT), batch.pmid[to_numpy(near["row"])]], schema=NEIGHBOURS)
-
-    def as_arguments(rows: pa.Table) -> pa.Table:
-        other = pc.if_else(pc.equal(rows["subject_id"], start), rows["object_id"], rows["subject_id"])
-        return pa.table([other, rows["pmid"]], schema=NEIGHBOURS)
-
-    related = as_arguments(find_predications(context, topic, sources, WithArgument([start])))
-    sharing = context.scan({MENTIONS: MENTION_COLUMNS}, bearing, light=True).map(in_sentences, NEIGHBOURS)
-    counts = pa.concat_tables([related, sharing.collect()]).group_by("id").aggregate([("pmid", "count_distinct")])
-    return counts.rename_columns({"pmid_count_distinct": "citations"}).combine_chunks()
+def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int) -> Search:
+    is_asked = np.isin(np.arange(len(vertices)), [start, end])
+    totals, steps, _ = graph.survey(start, is_asked)
+    shared = np.intersect1d(steps.far[steps.near == start], steps.far[steps.near == end])
+    steps = take(steps, np.isin(steps.far, shared) & ~to_numpy(vertices["generic"])[steps.far])
+    both = concatenate([take(steps, steps.near == start), take(steps, steps.near == end).reversed()])
+    return Search(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
 
 
-def _graph_until(context: Context, sources: Sequence[Source], year: int | None) -> tuple[Topic, Distributed]:
+def _leads(graph: DatedGraph, vertices: pa.Table, start: int, settings: Settings) -> Search:
+    is_generic = to_numpy(vertices["generic"])
+    step_totals, first, related = graph.survey(start, np.arange(len(vertices)) == start)
+    degrees, companions = graph.companions(start)
+    totals = leads.Totals(*step_totals, degrees)
+
+    hierarchy = Hierarchy.of(graph.workspace.store.read(CONCEPTS, ["id", "parents"]), graph.ids)
+    is_candidate = to_numpy(pc.is_in(vertices["group"], pa.array(map(str, settings.groups)))) & ~is_generic
+    is_new = is_candidate & ~leads.known_already(start, np.union1d(related, companions), hierarchy)[: len(vertices)]
+    is_via = leads.best_vias(first, is_generic)
+    first, second = take(first, is_via[first.far]), graph.steps_leaving(is_via, is_new)
+    paths = leads.path_evidence(first, second, totals)
+    shared = graph.spread(leads.companion_shares(companions, totals, is_generic))
+
+    found = np.flatnonzero(paths)
+    features = leads.lead_features(vertices["group"][start].as_py(), found, paths, shared, totals, vertices)
+    order, score = leads.rank_leads(features, leads.hubs(totals, vertices)[found])
+    best = order[: settings.top]
+    second = take(second, np.isin(second.far, found[best]))
+    steps = concatenate([take(first, np.isin(first.far, second.near)), second])
+    return Search(pa.table([graph.ids.take(found[best]), score[best]], schema=ENDS), steps, totals.steps)
+
+
+def _direct_citations(context: Context, topic: Topic, sources: Sequence[Source], start: str, end: str) -> int:
+    """Those that relate the two in any way, or have them in one sentence."""
+
+    def in_one_sentence(batch: Batch) -> np.ndarray:
+        near = beside(batch[MENTIONS], pa.array([start]))
+        return batch.pmid[to_numpy(near["row"].filter(pc.equal(near["concept_id"].cast(TEXT), end)))]
+
+    of_start = find_predications(context, topic, sources, WithArgument([start]))
+    pmids = [to_numpy(of_start["pmid"])[WithArgument([end]).test(of_start)]]
+    if NATIVE in sources:
+        with_both = topic_of_concepts(context, [end], topic_of_concepts(context, [start], topic))
+        pmids += context.scan({MENTIONS: MENTION_COLUMNS}, with_both, light=True).gather(in_one_sentence)
+    return len(np.unique(np.concatenate(pmids)))
+
+
+def _published_by(context: Context, year: int | None) -> Topic:
     if year is None:
-        return context.whole_store(), context.dataset(PREDICATION_EDGES)
-    scan = context.scan({CITATIONS: ["year"]}, light=True)
-    topic = scan.choose(
-        f"up to {year}", lambda batch: to_numpy(pc.less_equal(batch[CITATIONS]["year"], year).fill_null(False))
-    )
+        return context.whole_store()
+    topic = query_topic(context, f"1000:{year}[ppdat]")
+    context.search = None  # it is no search of the user's
     if not topic.citations:
         raise InputError(f"until: the store has no citation of {year} or earlier.")
-    return topic, predication_edges(context, topic, sources, samples=0)
-
-
-def _kin(context: Context, concept: str) -> set[str]:
-    """The concepts above and below this one in the hierarchy. A link to one of them is no discovery."""
-    concepts = context.store.read(CONCEPTS, ["id", "parents"])
-    return relatives(concepts, [concept], narrower=True) | relatives(concepts, [concept], narrower=False)
+    return topic

@@ -15,7 +15,7 @@ SHOWN_ENDS, SHOWN_FOR_AN_END, SHOWN_BETWEEN_TWO = 100, 5, 300
 STEPS = (("start", "first", "via"), ("via", "second", "end"))
 GLOSSARY = {
     "path": "Two statements that share a concept. It is a lead to read about, and not a finding.",
-    "hub": "A concept with many neighbours. Paths through or to one count for less.",
+    "hub": "A concept with very many statements. A path through one counts for less, and as a lead it comes last.",
 }
 
 
@@ -38,6 +38,7 @@ def report(
     links: pa.Table,
     shown: list[Path],
     quotations: pa.Table,
+    direct: int,
 ) -> str:
     until, records = settings.until, settings.quoted_records
     when = f" Only citations of {until} or earlier are used." if until else ""
@@ -48,8 +49,7 @@ def report(
         return findings_report(
             context, "links", f"Leads from {start}", lede + when, {"Leads": ends}, quotations, GLOSSARY, records
         )
-    direct = shown[0]["direct_citations"] if shown else None
-    lede = f"{len(links):,} paths join the two." + (f" {direct:,} citations join them directly." if shown else "")
+    lede = f"{len(links):,} paths join the two, and {direct:,} citations join them directly."
     lists = {
         "Running one way": [_path(path) for path in shown if path["direction"] != "none"],
         "A shared cause or effect": [_path(path) for path in shown if path["direction"] == "none"],
