@@ -42,7 +42,8 @@ def topic_of_concepts(workspace: Workspace, ids: Iterable[str], within: Topic | 
     def from_index(covered: Covered) -> Marks:
         with open_postings(root, covered.piece) as lookup:
             mentions = _marked(look_up(finding, lookup), covered.piece.records)
-        return marks_of(covered, mentions & _in_topic(covered, read_roster(root, *covered), topic))
+        roster = read_roster(root, *covered, ["current", "retracted"])
+        return marks_of(covered, mentions & _in_topic(covered, roster, topic))
 
     scan = workspace.scan({MENTIONS: ["concept_id"]}, topic, light=True)
     indexed, rest = ask_index(workspace, CONCEPT_INDEX, scan, from_index)

@@ -41,6 +41,8 @@ def test_about_counts_each_stance_apart(ask, open_report, tmp_path):
 
 def test_about_within_a_topic_and_about_a_variant(ask):
     assert ask("about", "statements", "object_id", concept="T:oil", pmids=[4, 5]) == [("T:inflammation",)]
+    everything = ask("about", "companions", "id citations", concept="T:oil", pmids=list(range(1, 22)))
+    assert ask("about", "companions", "id citations", concept="T:oil") == everything
     assert ask("about", "statements", "subject_id object_id pmids", concept="CYP2C9*3") == [
         ("CYP2C9*3", "T:warfarin", "[21]")
     ]
@@ -82,6 +84,20 @@ def test_trends(ask, open_report, tmp_path):
     check_report(page)
     with pytest.raises(InputError, match="from 1980 to 1991"):
         ask("trends", "trends", "id", since=2000)
+
+
+def test_trends_from_the_edges_are_those_from_the_predications(ask):
+    columns = "rank id trend before after denied_after"
+    from_edges = ask("trends", "trends", columns, since=1989, sources=["citemill", "indexing"])
+    assert from_edges == ask("trends", "trends", columns, since=1989) != []
+
+
+def test_every_count_has_a_sentence_however_few_shards_are_read(ask, open_report, tmp_path):
+    ask("about", "statements", "object_id", concept="fish oil", quoted_records=1)
+    data = open_report(tmp_path / "out/report.html").evaluate("DATA")
+    counts = [count for entries in data["lists"].values() for entry in entries for count in entry["evidence"]]
+    assert len(counts) == 6 + 4
+    assert all(data["quotations"][f"{count['key']} {count['stance']}"] for count in counts)
 
 
 def test_watch_tells_what_the_last_update_did(ask, job, swanson, tmp_path, open_report):

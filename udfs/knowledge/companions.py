@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import NOWHERE, index_in, pair_keys, to_numpy
+from udfs.arrays import NOWHERE, Ints, index_in, pair_keys, to_numpy, whole
 from udfs.knowledge.tables import COMPANIONS
 from udfs.schema import LONG, TEXT, conform, with_columns
 
@@ -29,6 +29,20 @@ def count_citations(mentions: pa.Table) -> pa.Table:
     rows = pa.table({"id": mentions["concept_id"].cast(TEXT), "row": mentions["row"]})
     counts = rows.group_by("id", use_threads=False).aggregate([("row", "count_distinct")])
     return pa.table([counts["id"], counts["row_count_distinct"]], schema=COUNTS)
+
+
+def from_edges(concept: str, edges: pa.Table) -> pa.Table:
+    """The COUNTS of one concept's companions, from `kind`, `src`, `dst` and `citations` of `cooccurrence_edges`."""
+    found = []
+    for own, other in ("src", "dst"), ("dst", "src"):
+        rows = edges.take(_rows_with(whole(edges[own]), concept))
+        rows = rows.take(_rows_with(whole(rows["kind"]), "sentence"))
+        found.append(pa.table([rows[other].cast(TEXT), rows["citations"]], schema=COUNTS))
+    return pa.concat_tables(found)
+
+
+def _rows_with(encoded: pa.DictionaryArray, value: str) -> Ints:
+    return np.flatnonzero(to_numpy(encoded.indices) == encoded.dictionary.index(value).as_py())
 
 
 def strongest(together: pa.Table, vertices: pa.Table, own_share: float, most: int) -> pa.Table:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import xlogy
 
-from udfs.arrays import to_numpy
+from udfs.arrays import parent_rows, to_numpy
 from udfs.index.arguments import keys_of
 from udfs.knowledge.quotations import AGAINST, FOR, stances_of
 from udfs.schema import FLOAT, INT, LONG, TEXT, conform, with_columns
@@ -32,6 +32,13 @@ def mentions_by_year(mentions: pa.Table, years: pa.ChunkedArray) -> pa.Table:
 def statements_by_year(predications: pa.Table) -> pa.Table:
     found = {"id": keys_of(predications), "citation": predications["pmid"], "year": predications["year"]}
     return _by_year(pa.table(found | {"stance": stances_of(predications)}))
+
+
+def edges_by_year(edges: pa.Table) -> pa.Table:
+    """The same from rows of `predication_edges`."""
+    lists = (pc.list_flatten(edges[name]) for name in ("years", "citations_by_year", "negated_by_year"))
+    ids = keys_of(edges, ("src", "predicate", "dst")).take(parent_rows(edges["years"]))
+    return pa.table([ids, *lists], YEARLY.names).cast(YEARLY)
 
 
 def _by_year(found: pa.Table) -> pa.Table:

@@ -40,7 +40,7 @@ class Known(NamedTuple):
     quotations: pa.Table
 
 
-def report(context: Context, known: Known, records: int) -> str:
+def report(context: Context, known: Known, records: int, concepts: pa.Table) -> str:
     name, terms, ids, citations, statements, shown, companions, quotations = known
     lists: dict[str, list[FindingEntry]] = defaultdict(list, {kind: [] for kind in KINDS})
     for row in shown.to_pylist():
@@ -54,7 +54,9 @@ def report(context: Context, known: Known, records: int) -> str:
         f"Of {len(statements):,} statements, the page has the {len(shown):,} best supported that are not generic."
         * (len(shown) < len(statements)),
     ]
-    return findings_report(context, "what is known", name, " ".join(lede), lists, quotations, GLOSSARY, records)
+    return findings_report(
+        context, "what is known", name, " ".join(lede), lists, quotations, GLOSSARY, records, concepts
+    )
 
 
 def _statement(row: dict[str, Any]) -> FindingEntry:

@@ -15,7 +15,6 @@ from udfs.errors import InputError
 from udfs.medline.tables import CITATIONS
 from udfs.query.concepts import ConceptFinder
 from udfs.query.findings import Finding, parts_of
-from udfs.query.variants import read_variant
 from udfs.schema import TEXT, with_columns
 from udfs.variants.tables import VARIANT_DRUG
 
@@ -26,6 +25,8 @@ class AskedVariant(NamedTuple):
 
 
 def as_variant(typed: str, finder: ConceptFinder) -> AskedVariant | None:
+    from udfs.query.variants import read_variant  # its patterns are slow to load
+
     with suppress(InputError):
         finding, _ = read_variant(typed, finder)
         return AskedVariant(finding, " ".join(typed.split()))

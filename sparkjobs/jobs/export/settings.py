@@ -1,21 +1,10 @@
-import re
-from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, PlainValidator, model_validator
+from pydantic import Field, model_validator
 
 from sparkjobs.runtime.settings import TopicSettings
+from sparkjobs.runtime.since import Since
 
-
-def _run_or_day(value: object) -> int | date:
-    text = str(value).strip()
-    try:
-        return int(text) if re.fullmatch(r"[1-9]\d{0,5}", text) else date.fromisoformat(text.replace("/", "-"))
-    except ValueError:
-        raise ValueError("should be the number of a run, from 1, or a day as YYYY-MM-DD") from None
-
-
-Since = Annotated[int | date, PlainValidator(_run_or_day)]
 TableName = Literal[
     "citations",
     "features",

@@ -1,6 +1,5 @@
 """What an export with `since` holds: enough to bring a copy of the table up to date."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -16,6 +15,7 @@ from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.evidence import imported_parts
 from sparkjobs.stages.registry import STAGE_OF, ShardStage
 from sparkjobs.store.batches import Batch
+from sparkjobs.store.changes import changes_since, first_run_since
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Manifest, Moment
 from sparkjobs.store.parts import read_part
@@ -41,13 +41,7 @@ class Increment:
     @classmethod
     def since(cls, context: Context, tables: Sequence[Table], since: int | date) -> "Increment":
         state = context.store.state
-        first_run = bisect_left(state.run_dates, since) + 1 if isinstance(since, date) else since
-        if first_run > state.run + 1:
-            raise InputError(f"since: the store has had {state.run} runs, not {since}. Give a day as YYYY-MM-DD.")
-        if first_run < state.changes_from:
-            raise InputError(
-                f"since: the record of the changes before run {state.changes_from} was damaged. Export the table whole."
-            )
+        first_run = first_run_since(state, since)
         if PREDICATIONS in tables and (undone := state.import_undone) and undone.is_within(since):
             raise InputError(
                 f"since: an import was undone on {undone.day}, and nothing lists the rows that left. Export "
@@ -70,10 +64,7 @@ class Increment:
         )
 
     def changes(self, context: Context) -> Distributed[pa.Table]:
-        root, recent = context.store.root, pc.field("run") >= self.first_run
-        parts = context.store.state.dataset(CHANGES.name).parts
-        parts = [part for part in parts if part.run is None or part.run >= self.first_run]
-        changes = over_parts(context.session, parts, lambda part: read_part(root, part).filter(recent), CHANGES.schema)
+        root, changes = context.store.root, changes_since(context, self.first_run)
         if self.recomputed is None:
             return changes
         everything = context.scan({}, context.whole_store(retracted=True))

@@ -17,7 +17,8 @@ from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.settings import stored_parameters
-from sparkjobs.store.scan import Batch, Topic
+from sparkjobs.store.batches import Batch
+from sparkjobs.store.scan import Topic
 from udfs.arrays import NOWHERE, Floats, concatenate, take, to_numpy, whole
 from udfs.errors import InputError
 from udfs.graph.tables import VERTICES

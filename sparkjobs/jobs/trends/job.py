@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -13,10 +14,14 @@ from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
+from sparkjobs.stages.graph.settings import stored_parameters
+from sparkjobs.stages.registry import EDGES
 from sparkjobs.store.scan import Topic
 from udfs.arrays import to_numpy
 from udfs.errors import InputError
+from udfs.graph.tables import PREDICATION_EDGES
 from udfs.graph.triples import PREDICATION_COLUMNS
+from udfs.imports.sources import Source
 from udfs.interchange.flat import flat_csv
 from udfs.knowledge import trends
 from udfs.knowledge.tables import TRENDS
@@ -48,8 +53,7 @@ def run(context: Context, settings: Settings) -> Result:
         )
         concepts, concept_years = _judge(counts, generic, settings)
     with context.step("Counting statements by year"):
-        rows = evidence.predications(context, topic, sources, PREDICATION_COLUMNS)
-        statements, statement_years = _judge(rows.map(trends.statements_by_year, trends.YEARLY), generic, settings)
+        statements, statement_years = _judge(_statements_by_year(context, topic, sources), generic, settings)
     table = _ranked(concepts, statements, described)
     with context.step("Reading the sentences"):
         quotations = pa.concat_tables(
@@ -75,6 +79,16 @@ def _citations_by_year(context: Context, topic: Topic) -> dict[int, int]:
     scan = context.scan({CITATIONS: ["year"]}, topic, light=True)
     counts = scan.map(lambda batch: count(batch[CITATIONS]["year"]), YEARS).aggregate({"citations": "sum"}).collect()
     return dict(sorted(zip(*counts.to_pydict().values(), strict=True)))
+
+
+def _statements_by_year(context: Context, topic: Topic, sources: Sequence[Source]) -> Distributed:
+    store = context.store
+    is_the_graphs = set(sources) == set(evidence.chosen_sources(store, stored_parameters(store).sources))
+    if is_the_graphs and topic.chosen is None and not topic.retracted and EDGES.is_current(store):
+        columns = [*PREDICATION_EDGES.key, "years", "citations_by_year", "negated_by_year"]
+        return context.dataset(PREDICATION_EDGES, columns).map(trends.edges_by_year, trends.YEARLY)
+    rows = evidence.predications(context, topic, sources, PREDICATION_COLUMNS)
+    return rows.map(trends.statements_by_year, trends.YEARLY)
 
 
 def _judge(counts: Distributed, generic: pa.Array, settings: Settings) -> tuple[pa.Table, pa.Table]:

@@ -12,9 +12,8 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.quoting import names_of
 from sparkjobs.runtime.result import Result
 from sparkjobs.stages import evidence
-from sparkjobs.store.scan import rows_of_parts
+from sparkjobs.store.changes import changes_since, first_run_since
 from udfs.arrays import Mask, to_numpy
-from udfs.errors import InputError
 from udfs.imports.sources import OWN_SOURCES
 from udfs.index.arguments import TRIPLE
 from udfs.interchange.flat import flat_csv
@@ -38,8 +37,7 @@ GLOSSARY = {
 def run(context: Context, settings: Settings) -> Result:
     finder, state = concept_finder(context), context.store.state
     patterns = [pattern for typed in settings.watched for pattern in watched_patterns(typed, finder)]
-    if (first_run := settings.since or state.run) > state.run + 1:
-        raise InputError(f"since: the store has had {state.run} runs, not {first_run}.")
+    first_run = first_run_since(state, settings.since or state.run)
     changed = context.scan({}, context.whole_store(retracted=True)).choose(
         "changes", lambda batch: batch.run >= first_run
     )
@@ -83,10 +81,8 @@ def _fits(patterns: list[Pattern], rows: pa.Table) -> Mask:
 
 def _last_changes(context: Context, first_run: int, pmids: pa.ChunkedArray) -> pa.Array:
     """What happened to each citation: a retraction if there was one, and else the earliest change."""
-    parts = [part for part in context.store.state.dataset(CHANGES.name).parts if (part.run or first_run) >= first_run]
-    changes = rows_of_parts(context.session, context.store.root, parts, CHANGES)
-    wanted = pc.field("pmid").isin(pmids.combine_chunks()) & (pc.field("run") >= first_run)
-    found = changes.map(lambda rows: rows.filter(wanted), CHANGES.schema).collect()
+    wanted = pc.field("pmid").isin(pmids.combine_chunks())
+    found = changes_since(context, first_run).map(lambda rows: rows.filter(wanted), CHANGES.schema).collect()
     found = with_columns(found, later=pc.not_equal(found["change"], "retracted"))
     found = found.sort_by([("later", "ascending"), ("run", "ascending")])
     return found["change"].take(pc.index_in(pmids, found["pmid"].combine_chunks())).combine_chunks()

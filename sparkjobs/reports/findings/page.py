@@ -48,6 +48,7 @@ def findings_report(
     quotations: pa.Table,
     glossary: Mapping[str, str],
     records: int,
+    concepts: pa.Table | None = None,
 ) -> str:
     """A citation is saved in full if it lies in the `richest_shards` of so many records, and else as its PMID."""
     entries = [entry for listed in lists.values() for entry in listed]
@@ -55,7 +56,7 @@ def findings_report(
     data = {
         "lists": {label: list(map(_for_page, listed)) for label, listed in lists.items() if listed},
         "quotations": quoted,
-        "names": concept_names(context, {concept for entry in entries for concept in entry.concepts}),
+        "names": concept_names(context, {concept for entry in entries for concept in entry.concepts}, concepts),
     }
     listed = (pmid for entry in entries for evidence in entry.evidence for pmid in evidence.pmids)
     pmids = dict.fromkeys([*(quote[0] for quotes in quoted.values() for quote in quotes), *listed])
