@@ -65,6 +65,8 @@ def test_links_finds_what_was_only_later_said(ask, open_report, tmp_path):
 
 
 def test_links_between_two(ask):
+    assert ask("links", "links", "via_id", start="warfarin", end="gout") == []
+    assert ask("links", "links", "via_id", start="placebo") == []
     columns = "first_step via_id second_step direction direct_citations"
     assert ask("links", "links", columns, start="Raynaud disease", end="fish oil") == [
         ("<CAUSES", "T:viscosity", "<TREATS", "backward", 1)
@@ -81,6 +83,8 @@ def test_trends(ask, open_report, tmp_path):
     ]
     page = open_report(tmp_path / "out/report.html")
     assert page.locator("#evidence rect title").all_text_contents()[-1] == "1991: 4 of 4"
+    assert page.locator("#evidence h3").all_inner_texts()[1] == "Mentioned before 1989: 1 citation"
+    assert "Hyperviscosity causes Raynaud disease." in page.locator("#evidence ul").nth(1).inner_text()
     check_report(page)
     with pytest.raises(InputError, match="from 1980 to 1991"):
         ask("trends", "trends", "id", since=2000)
@@ -114,6 +118,15 @@ def test_watch_tells_what_the_last_update_did(ask, job, swanson, tmp_path, open_
     assert sorted(news) == [(4, "retracted"), (30, "added"), (31, "denied")]
     page = open_report(tmp_path / "out/report.html")
     assert "Fish oil treats inflammation." in page.inner_text("#evidence")
+
+
+def test_an_id_may_have_spaces(ask, job, swanson, tmp_path):
+    store = shutil.copytree(swanson, tmp_path / "store")
+    (tmp_path / "more.csv").write_text("term,id,group,drug\nkrill,my krill 1,chemical,yes\n")
+    job("vocabulary", paths=tmp_path / "more.csv", store=store)
+    job("ingest", paths=write_pubmed(tmp_path / "update.xml", article(30, "Krill treats gout.")), store=store)
+    news = ask("watch", "news", "subject_id predicate object_id", watched=["krill"], store=store)
+    assert news == [("my krill 1", "TREATS", "T:gout")]
 
 
 def test_a_pipeline_ends_with_a_page_that_leads_to_its_reports(job, swanson, tmp_path, open_report):

@@ -38,14 +38,16 @@ def describe_paths(paths: pa.Table) -> pa.Table:
 
 
 def in_order(paths: pa.Table, ends: pa.Table) -> pa.Table:
-    """With the `rank` and `score` of their ends, which come best first. The best paths to each come first."""
+    """With the `rank` and `score` of their ends, which come best first. Paths with an effect lead those to each end."""
     place = pc.index_in(paths["end_id"], whole(ends["id"]))
     ranked = with_columns(
         paths,
         rank=pc.add(place, 1),
         score=ends["score"].take(place),
         opposed=pc.equal(paths["direction"], "none"),
+        unsigned=paths["effect"].is_null(),
         weight=path_weights(*(to_numpy(paths[name]) for name in ("first_citations", "second_citations", "via_steps"))),
     )
     ties = [(name, "ascending") for name in ("via_id", "first_step", "second_step")]
-    return ranked.sort_by([("rank", "ascending"), ("opposed", "ascending"), ("weight", "descending"), *ties])
+    kinds = [(name, "ascending") for name in ("rank", "opposed", "unsigned")]
+    return ranked.sort_by([*kinds, ("weight", "descending"), *ties])

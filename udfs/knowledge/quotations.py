@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from udfs.arrays import group_starts, to_numpy, whole
 from udfs.index.arguments import keys_of
-from udfs.schema import INT, LONG, TEXT, conform, with_columns
+from udfs.schema import FLOAT, INT, LONG, TEXT, conform, with_columns
 
 FOR, AGAINST, TESTING = STANCES = ("for", "against", "testing")
 QUOTATIONS = pa.schema(
@@ -19,12 +19,13 @@ QUOTATIONS = pa.schema(
         "one": TEXT,
         "other": TEXT,
         "source": TEXT,
+        "confidence": FLOAT,
     }
 )
 """`key` is a concept's id or one of the `keys_of` triples. `one` and `other` are the words to mark."""
 PREDICATION_COLUMNS = [
     *("pmid", "year", "subject_id", "predicate", "object_id", "negated", "hedged"),
-    *("subject_text", "object_text", "sentence", "source"),
+    *("subject_text", "object_text", "sentence", "source", "confidence"),
 ]
 MENTION_COLUMNS = ["concept_id", "text", "sentence_start", "sentence_end"]
 
@@ -58,6 +59,7 @@ def quote_mentions(mentions: pa.Table, citations: pa.Table, most: int) -> pa.Tab
         one=mentions["text"],
         other=mentions["other"] if "other" in mentions.column_names else pa.nulls(count, TEXT),
         source=pa.nulls(count, TEXT),
+        confidence=pa.nulls(count, FLOAT),
     )
     rows = _latest(rows, most, "sentence_start")
     texts = citations.take(rows["row"]).select(["title", "abstract"]).to_pylist()
@@ -67,8 +69,12 @@ def quote_mentions(mentions: pa.Table, citations: pa.Table, most: int) -> pa.Tab
 
 
 def latest(quotations: pa.Table, most: int) -> pa.Table:
-    """One for each of the `most` latest citations of each key and stance. Text is preferred to the indexing."""
-    return _latest(quotations, most, "source", "sentence", "one", "other")
+    """One for each of the `most` latest citations of each key and stance.
+
+    Within a citation, text is preferred to the indexing, and then the sentence that most surely says it.
+    """
+    with_doubt = with_columns(quotations, doubt=pc.negate(quotations["confidence"]))
+    return _latest(with_doubt, most, "source", "doubt", "sentence", "one", "other").drop_columns("doubt")
 
 
 def _latest(rows: pa.Table, most: int, *preferences: str) -> pa.Table:

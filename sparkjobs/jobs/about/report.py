@@ -46,7 +46,10 @@ def report(context: Context, known: Known, records: int, concepts: pa.Table) -> 
     for row in shown.to_pylist():
         lists[KIND_OF.get(row["predicate"], "Other statements")].append(_statement(row))
     lists["In the same sentences"] = list(map(_companion, companions.to_pylist()))
-    others = [term for term in terms if term.lower() != name.lower()]
+    by_words: dict[frozenset[str], str] = {}  # MeSH has "Hydrochloride, Metformin" after "Metformin Hydrochloride"
+    for term in name, *terms:
+        by_words.setdefault(frozenset(term.lower().replace(",", " ").split()), term)
+    others = list(by_words.values())[1:]
     lede = [
         f"{citations:,} citations mention it" + f" or one of {len(ids) - 1:,} narrower concepts" * (len(ids) > 1) + ".",
         f"Other names: {'; '.join(others[:SHOWN_NAMES])}{'; and more in run.json' * (len(others) > SHOWN_NAMES)}."

@@ -1,12 +1,14 @@
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from typing import Any, TypeAlias
 
+import numpy as np
 import pyarrow as pa
 
 from sparkjobs.jobs.links.settings import Settings
 from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, findings_report, worded
 from sparkjobs.runtime.context import Context
+from udfs.arrays import to_numpy
 from udfs.query.findings import BETWEEN_PARTS
 
 Path: TypeAlias = dict[str, Any]
@@ -22,8 +24,9 @@ GLOSSARY = {
 def shown_paths(links: pa.Table, is_open: bool) -> list[Path]:
     if not is_open:
         return list(links[:SHOWN_BETWEEN_TWO].to_pylist())
-    by_end = islice(groupby(links.to_pylist(), itemgetter("end_id")), SHOWN_ENDS)
-    return [path for _, paths in by_end for path in islice(paths, SHOWN_FOR_AN_END)]
+    rank = to_numpy(links["rank"])
+    place_among_its_ends = np.arange(len(rank)) - np.searchsorted(rank, rank)
+    return list(links.filter((rank <= SHOWN_ENDS) & (place_among_its_ends < SHOWN_FOR_AN_END)).to_pylist())
 
 
 def step_keys(path: Path) -> list[str]:
@@ -45,7 +48,10 @@ def report(
     if end is None:
         totals = {row["values"]: row["counts"] for row in links["end_id"].value_counts().to_pylist()}
         ends = [_end(list(paths), totals[end_id]) for end_id, paths in groupby(shown, itemgetter("end_id"))]
-        lede = f"No statement and no sentence of the store joins these to {start}, but paths through other concepts do."
+        lede = (
+            f"No statement and no sentence of the store joins these to {start}, but paths through other concepts do. "
+            "Those that a later citation is likeliest to join to it come first."
+        )
         return findings_report(
             context, "links", f"Leads from {start}", lede + when, {"Leads": ends}, quotations, GLOSSARY, records
         )

@@ -16,8 +16,9 @@ from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.stages.registry import EDGES
+from sparkjobs.store.batches import Batch
 from sparkjobs.store.scan import Topic
-from udfs.arrays import to_numpy
+from udfs.arrays import Mask, to_numpy
 from udfs.errors import InputError
 from udfs.graph.tables import PREDICATION_EDGES
 from udfs.graph.triples import PREDICATION_COLUMNS
@@ -56,12 +57,10 @@ def run(context: Context, settings: Settings) -> Result:
         statements, statement_years = _judge(_statements_by_year(context, topic, sources), generic, settings)
     table = _ranked(concepts, statements, described)
     with context.step("Reading the sentences"):
-        quotations = pa.concat_tables(
-            [
-                quote_concepts(context, topic, concepts["id"].to_pylist(), settings.quoted_records),
-                quote_triples(context, topic, sources, statements["id"].to_pylist(), settings.quoted_records),
-            ]
-        )
+        quotations = {
+            period: _quote(context, _period(context, topic, settings.since, period), sources, table, period, settings)
+            for period in ("before", "after")
+        }
     yearly = pa.concat_tables([concept_years, statement_years])
     spaced = with_columns(table, id=pc.replace_substring(table["id"], BETWEEN_PARTS, " "))
     return Result(
@@ -79,6 +78,23 @@ def _citations_by_year(context: Context, topic: Topic) -> dict[int, int]:
     scan = context.scan({CITATIONS: ["year"]}, topic, light=True)
     counts = scan.map(lambda batch: count(batch[CITATIONS]["year"]), YEARS).aggregate({"citations": "sum"}).collect()
     return dict(sorted(zip(*counts.to_pydict().values(), strict=True)))
+
+
+def _period(context: Context, topic: Topic, since: int, period: str) -> Topic:
+    def is_within(batch: Batch) -> Mask:
+        compare = pc.less if period == "before" else pc.greater_equal
+        return to_numpy(compare(batch[CITATIONS]["year"], since).fill_null(False))
+
+    return context.scan({CITATIONS: ["year"]}, topic, light=True).choose(topic.description, is_within)
+
+
+def _quote(
+    context: Context, topic: Topic, sources: Sequence[Source], table: pa.Table, period: str, settings: Settings
+) -> pa.Table:
+    concepts = table.filter((pc.field("kind") == "concept") & (pc.field(period) > 0))["id"].to_pylist()
+    triples = table.filter(pc.field("kind") == "statement")["id"].to_pylist()
+    of_concepts = quote_concepts(context, topic, concepts, settings.quoted_records)
+    return pa.concat_tables([of_concepts, quote_triples(context, topic, sources, triples, settings.quoted_records)])
 
 
 def _statements_by_year(context: Context, topic: Topic, sources: Sequence[Source]) -> Distributed:

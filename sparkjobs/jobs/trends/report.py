@@ -2,13 +2,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from sparkjobs.jobs.trends.settings import Settings
 from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, findings_report
 from sparkjobs.runtime.context import Context
 from sparkjobs.store.scan import Topic
-from udfs.knowledge.quotations import AGAINST
+from udfs.knowledge.quotations import AGAINST, FOR
 from udfs.query.findings import BETWEEN_PARTS
+from udfs.schema import with_columns
 
 FEWEST_PLOTTED = 0.02  # of the busiest year's citations; a share of fewer is mostly noise
 GLOSSARY = {
@@ -25,7 +27,7 @@ def report(
     years: Mapping[int, int],
     trends: pa.Table,
     yearly: pa.Table,
-    quotations: pa.Table,
+    by_period: Mapping[str, pa.Table],
 ) -> str:
     since = settings.since
     counts: dict[str, Counter[int]] = defaultdict(Counter)
@@ -36,12 +38,12 @@ def report(
         f"{trend.capitalize()} {kind}s": [] for kind in ("concept", "statement") for trend in GLOSSARY
     }
     for row in trends.to_pylist():
-        growth = f" That is {row['growth']:g} times the topic's own growth." if row["growth"] else ""
+        growth = f" That is {row['growth']:,.1f} times the topic's own growth." if row["growth"] else ""
+        verb = "Mentioned" if row["kind"] == "concept" else "Asserted"
         evidence = [
-            EvidenceCount("Denied", row["denied_after"], row["id"], AGAINST),
-            EvidenceCount(
-                "Mentioned" if row["kind"] == "concept" else "Asserted", row["before"] + row["after"], row["id"]
-            ),
+            EvidenceCount(f"Denied since {since}", row["denied_after"], row["id"], f"{AGAINST} after"),
+            EvidenceCount(f"{verb} since {since}", row["after"], row["id"], f"{FOR} after"),
+            EvidenceCount(f"{verb} before {since}", row["before"], row["id"], f"{FOR} before"),
         ]
         entry = FindingEntry(
             row["name"],
@@ -55,6 +57,10 @@ def report(
     recent = sum(total for year, total in years.items() if year >= since)
     earlier = sum(years.values()) - recent
     lede = f"The topic is {topic.description}: {earlier:,} citations before {since}, and {recent:,} from then on."
+    quotations = pa.concat_tables(
+        with_columns(rows, stance=pc.binary_join_element_wise(rows["stance"], period, " "))
+        for period, rows in by_period.items()
+    )
     return findings_report(
         context, "trends", f"Trends since {since}", lede, lists, quotations, GLOSSARY, settings.quoted_records
     )

@@ -17,7 +17,8 @@ function quotation([pmid, year, sentence, words, source]) {
   return el("li", null, highlightPhrases(sentence, words), " ", el("span", { class: "muted small" }, pubmedLink(pmid), year && `, ${year} `, from));
 }
 
-const isIndexed = (quote) => quote[4] === "indexing";  // a title says less than a sentence, so these come last
+// Last come the sentences that leave a concept unsaid, and then the titles that stand in for NLM's headings.
+const vagueness = ([, , sentence, words, source]) => (source === "indexing" ? 2 : +!words.every((word) => sentence.includes(word)));
 
 function section(entry, { label, citations, key, stance, pmids }) {
   const quotes = DATA.quotations[`${key} ${stance}`] ?? [], held = pmids.length ? pmids : quotes.map(([pmid]) => pmid);
@@ -25,7 +26,7 @@ function section(entry, { label, citations, key, stance, pmids }) {
     el("h3", null, `${label}: ${plural(citations, "citation")}`),
     quotes.length < citations && el("p", { class: "muted small" }, `The page quotes ${count(quotes.length)} of them, and can save ${count(held.length)}.`),
     citationBar(`${entry.name} ${label}`, held),
-    pagedList(quotes.toSorted((one, other) => isIndexed(one) - isIndexed(other)), quotation, { page: 5 })];
+    pagedList(quotes.toSorted((one, other) => vagueness(one) - vagueness(other)), quotation, { page: 5 })];
 }
 
 function plot(entry) {
