@@ -75,8 +75,8 @@ def find_predications(
 
     def from_scan(batch: Batch) -> pa.Table:
         # A denial in the text bears on the indexing's rows of a nearby predicate too, so `wanted` is applied last.
-        packed = Packed.of(*(batch[table] for table in tables), batch[CITATIONS]["year"], batch[STUDIES]["kind"])
-        rows = packed.unpacked(sources)
+        years, studies = batch[CITATIONS]["year"], batch[STUDIES]["kind"]
+        rows = Packed.of(batch[PREDICATIONS], batch[INDEXING_PREDICATIONS], years, studies).unpacked(sources)
         rows = rows.filter(wanted.test(rows))
         row, shard = to_numpy(rows["row"]), np.full(len(rows), number_of[batch.shard.id])
         return with_columns(rows, row=batch.shard_rows[row], pmid=batch.pmid[row], shard=shard)

@@ -93,7 +93,7 @@ def _worth_reading(context: Context, topic: Topic, wanted: Stances, records: int
 
     richest = richest_shards(context, in_shards(np.unique(shard).tolist()), records)[0].chosen or {}
     first = [number for number, each in enumerate(shards) if each.id in richest]
-    return in_shards(covering_shards(wanted.count, shard, first))
+    return in_shards(covering_shards(wanted.count_numbers, shard, first))
 
 
 def _quote_mentions(wanted: pa.Array, near: pa.Array, batch: Batch) -> pa.Table:

@@ -64,6 +64,13 @@ def test_links_finds_what_was_only_later_said(ask, open_report, tmp_path):
     assert ask("links", "links", "end_id", start="fish oil") == [("T:eczema",), ("T:gout",)]
 
 
+def test_one_shared_sentence_bars_a_lead_though_the_graph_keeps_no_such_pair(ask, job, swanson, tmp_path):
+    store = shutil.copytree(swanson, tmp_path / "store")
+    job("ingest", paths=write_pubmed(tmp_path / "update.xml", article(30, "Fish oil; gout.")), store=store)
+    job("graph", store=store, min_citations=2)
+    assert ask("links", "links", "end_id", start="fish oil", store=store) == [("T:eczema",)]
+
+
 def test_links_between_two(ask):
     assert ask("links", "links", "via_id", start="warfarin", end="gout") == []
     assert ask("links", "links", "via_id", start="placebo") == []

@@ -45,14 +45,14 @@ class Stances(NamedTuple):
         return cls(triples, triple[kept], stance[kept], citations)
 
     @property
-    def count(self) -> Ints:
+    def count_numbers(self) -> Ints:
         """The number of the count that each row adds to. A triple has one for each stance."""
         return self.triple * len(STANCES) + self.stance
 
     def latest(self, keys: Collection[str], most: int) -> "Stances":
         """The `most` latest citations of each stance on these triples."""
         wanted = np.flatnonzero(to_numpy(pc.is_in(keys_of(self.triples), pa.array(keys, TEXT)))[self.triple])
-        count, year = self.count[wanted], to_numpy(self.citations["year"].fill_null(0))[wanted]
+        count, year = self.count_numbers[wanted], to_numpy(self.citations["year"].fill_null(0))[wanted]
         latest_first = wanted[np.lexsort((-year, count))]
         kept = np.sort(latest_first[np.arange(len(count)) - np.searchsorted(count, count) < most])
         return Stances(self.triples, self.triple[kept], self.stance[kept], self.citations.take(kept))

@@ -46,7 +46,7 @@ class Steps(NamedTuple):
         counts = year <= (until or np.inf)
 
         def summed(column: str, weights: Floats | Mask) -> Floats:
-            return np.bincount(edge, to_numpy(pc.list_flatten(edges[column])) * weights, len(edges))
+            return _sums(edge, to_numpy(pc.list_flatten(edges[column])) * weights, len(edges))
 
         asserted, denied = to_numpy(edges["citations"]), to_numpy(edges["negated_citations"])
         if until:
@@ -105,10 +105,14 @@ class Pairs(NamedTuple):
         [10.0, 101.0, 10.0]
         """
         size = len(weights)
-        return np.bincount(self.one, weights[self.other], size) + np.bincount(self.other, weights[self.one], size)
+        return _sums(self.one, weights[self.other], size) + _sums(self.other, weights[self.one], size)
 
     def degrees(self, concepts: int) -> Ints:
         return np.bincount(self.one, minlength=concepts) + np.bincount(self.other, minlength=concepts)
 
     def partners(self, concept: int) -> Ints:
         return np.concatenate([self.other[self.one == concept], self.one[self.other == concept]])
+
+
+def _sums(places: Ints, values: Floats, size: int) -> Floats:
+    return np.bincount(places, values, size).astype(float, copy=False)  # of no values, NumPy gives integers

@@ -1,36 +1,30 @@
-from collections.abc import Collection
-from functools import partial
-
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from sparkjobs.jobs.about.report import SHOWN_COMPANIONS, SHOWN_STATEMENTS, Known, report
 from sparkjobs.jobs.about.settings import Settings
 from sparkjobs.jobs.about.variants import AskedVariant, as_variant, variant_predications
+from sparkjobs.runtime.companions import count_companions
 from sparkjobs.runtime.concepts import read_concepts
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.edges import over_edges
 from sparkjobs.runtime.findings import find_predications, topic_of_concepts, with_studies
 from sparkjobs.runtime.quoting import QUOTED, quote_concepts, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.stages import evidence
-from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.store.scan import Topic
-from udfs.graph.tables import COOCCURRENCE_EDGES, VERTICES
-from udfs.imports.sources import NATIVE
+from udfs.graph.tables import VERTICES
 from udfs.index.arguments import WithArgument, keys_of
 from udfs.interchange.flat import flat_csv
 from udfs.interchange.names import NAMES
-from udfs.knowledge.companions import COUNTS, beside, count_citations, from_edges, strongest
+from udfs.knowledge.companions import strongest
 from udfs.knowledge.hierarchy import Hierarchy
-from udfs.knowledge.quotations import MENTION_COLUMNS, latest, quote_predications
+from udfs.knowledge.quotations import latest, quote_predications
 from udfs.knowledge.stances import Stances
 from udfs.knowledge.statements import as_statements
 from udfs.knowledge.tables import COMPANIONS, STATEMENTS
-from udfs.mentions.tables import MENTIONS
 from udfs.query.concepts import ConceptFinder, FoundConcept
-from udfs.schema import TEXT, with_columns
+from udfs.schema import with_columns
 from udfs.vocabulary.tables import CONCEPTS
 
 
@@ -71,7 +65,7 @@ def _of_concept(context: Context, settings: Settings, concept: FoundConcept, con
         share = mentioning.citations / max(context.whole_store().citations, 1)
         context.refresh(VERTICES)
         vertices = context.store.read(VERTICES, ["id", "name", "group", "generic", "citations"])
-        together = _count_companions(context, topic, mentioning, ids)
+        together = count_companions(context, topic, mentioning, ids)
         companions = strongest(together, vertices, share, SHOWN_COMPANIONS)
     with context.step("Reading the sentences"):
         shown, records = statements.filter(~pc.field("generic"))[:SHOWN_STATEMENTS], settings.quoted_records
@@ -88,16 +82,3 @@ def _of_variant(context: Context, variant: AskedVariant, topic: Topic, concepts:
     quotations, no_companions = latest(quote_predications(predications), QUOTED), COMPANIONS.from_rows([])
     shown = statements[:SHOWN_STATEMENTS]
     return Known(variant.name, [], [], mentioning.citations, statements, shown, no_companions, quotations)
-
-
-def _count_companions(context: Context, topic: Topic, mentioning: Topic, ids: Collection[str]) -> pa.Table:
-    """For each other concept, the citations in which it shares a sentence with one of these."""
-    graph, parts = stored_parameters(context.store), context.store.state.dataset(COOCCURRENCE_EDGES.name).parts
-    has_every_pair = graph.min_citations == 1 and NATIVE in evidence.chosen_sources(context.store, graph.sources)
-    is_on_edges = has_every_pair and len(ids) == 1 and topic.chosen is None and not topic.retracted
-    if is_on_edges and len(parts) < len(mentioning.chosen or ()):  # a part costs about as much as a shard
-        columns = [*COOCCURRENCE_EDGES.key, "citations"]
-        return over_edges(context, COOCCURRENCE_EDGES, columns, partial(from_edges, *ids), COUNTS).collect()
-    own, scan = pa.array(ids, TEXT), context.scan({MENTIONS: MENTION_COLUMNS}, mentioning, light=True)
-    counts = scan.map(lambda batch: count_citations(beside(batch[MENTIONS], own)), COUNTS)
-    return counts.aggregate({"citations": "sum"}).collect()

@@ -16,7 +16,8 @@ from udfs.knowledge.steps import STEP_COLUMNS, Pairs, Steps
 
 Answer = TypeVar("Answer")
 
-NO_STEPS = Steps(*[np.zeros(0, np.int32)] * len(Steps._fields))
+_NONE = np.zeros(0, np.int32)
+NO_STEPS = Steps(_NONE, _NONE, _NONE, _NONE, np.zeros(0))
 
 
 class Survey(NamedTuple):

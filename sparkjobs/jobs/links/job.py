@@ -9,6 +9,7 @@ from sparkjobs.jobs.links.graph import NO_STEPS, DatedGraph
 from sparkjobs.jobs.links.paths import find_paths
 from sparkjobs.jobs.links.report import report, shown_paths, step_keys
 from sparkjobs.jobs.links.settings import Settings
+from sparkjobs.runtime.companions import count_companions
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.findings import find_predications, topic_of_concepts
@@ -19,7 +20,7 @@ from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.store.batches import Batch
 from sparkjobs.store.scan import Topic
-from udfs.arrays import NOWHERE, Floats, concatenate, take, to_numpy, whole
+from udfs.arrays import NOWHERE, Floats, Ints, concatenate, places_among, take, to_numpy, whole
 from udfs.errors import InputError
 from udfs.graph.tables import VERTICES
 from udfs.imports.sources import NATIVE, Source
@@ -66,7 +67,7 @@ def run(context: Context, settings: Settings) -> Result:
         elif end:
             search = _between(graph, vertices, *numbers)
         else:
-            search = _leads(graph, vertices, numbers[0], settings)
+            search = _leads(graph, vertices, numbers[0], topic, settings)
     with context.step("Finding the paths"):
         paths = describe_paths(find_paths(context.session, graph.ids, start.id, search.steps, search.steps_of_each))
         paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), search.ends)
@@ -100,15 +101,16 @@ def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int) -> Sea
     return Search(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
 
 
-def _leads(graph: DatedGraph, vertices: pa.Table, start: int, settings: Settings) -> Search:
+def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, settings: Settings) -> Search:
     is_generic = to_numpy(vertices["generic"])
     step_totals, first, related = graph.survey(start, np.arange(len(vertices)) == start)
     degrees, companions = graph.companions(start)
-    totals = leads.Totals(*step_totals, degrees)
+    totals = leads.Totals._make([*step_totals, degrees])
+    joined = np.union1d(related, np.union1d(companions, _rare_companions(graph, topic, start)))
 
     hierarchy = Hierarchy.of(graph.workspace.store.read(CONCEPTS, ["id", "parents"]), graph.ids)
     is_candidate = to_numpy(pc.is_in(vertices["group"], pa.array(map(str, settings.groups)))) & ~is_generic
-    is_new = is_candidate & ~leads.known_already(start, np.union1d(related, companions), hierarchy)[: len(vertices)]
+    is_new = is_candidate & ~leads.known_already(start, joined, hierarchy)[: len(vertices)]
     is_via = leads.best_vias(first, is_generic)
     first, second = take(first, is_via[first.far]), graph.steps_leaving(is_via, is_new)
     paths = leads.path_evidence(first, second, totals)
@@ -121,6 +123,16 @@ def _leads(graph: DatedGraph, vertices: pa.Table, start: int, settings: Settings
     second = take(second, np.isin(second.far, found[best]))
     steps = concatenate([take(first, np.isin(first.far, second.near)), second])
     return Search(pa.table([graph.ids.take(found[best]), score[best]], schema=ENDS), steps, totals.steps)
+
+
+def _rare_companions(graph: DatedGraph, topic: Topic, start: int) -> Ints:
+    """The graph's own `min_citations` leaves some pairs out, and one shared sentence is enough to be no lead."""
+    workspace, ids = graph.workspace, [graph.ids[start].as_py()]
+    kept = stored_parameters(workspace.store)
+    if kept.min_citations == 1 or NATIVE not in evidence.chosen_sources(workspace.store, kept.sources):
+        return np.zeros(0, np.int32)
+    together = count_companions(workspace, topic, topic_of_concepts(workspace, ids, topic), ids)
+    return places_among(together["id"], graph.ids)
 
 
 def _direct_citations(context: Context, topic: Topic, sources: Sequence[Source], start: str, end: str) -> int:
