@@ -1,3 +1,4 @@
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -10,8 +11,8 @@ import org.carrot2.language.LanguageComponents;
 /**
  * Clusters citations with Carrot2's Lingo, for benchmarks/lingo.py: Lingo.java FILE QUERY CLUSTERS MATRIX_CELLS.
  *
- * <p>The file has a title, a tab and an abstract on each line. Prints the seconds that clustering took once the JVM
- * was warm, and then the labels, best first.
+ * <p>The file has a title, a tab and an abstract on each line. Prints the CPU seconds that clustering took once the
+ * JVM was warm, without those of its compiler and garbage collector, and then the labels, best first.
  */
 public class Lingo {
   static final int WARM_UP_CITATIONS = 200;
@@ -40,9 +41,10 @@ public class Lingo {
     lingo.desiredClusterCount.set(Integer.parseInt(arguments[2]));
     lingo.matrixBuilder.maximumMatrixSize.set(Integer.parseInt(arguments[3]));
     lingo.matrixBuilder.boostFields.set("title");
-    long began = System.nanoTime();
+    var clock = ManagementFactory.getThreadMXBean();
+    long began = clock.getCurrentThreadCpuTime();
     List<Cluster<Citation>> clusters = lingo.cluster(citations.stream(), english);
-    System.out.println((System.nanoTime() - began) / 1e9);
+    System.out.println((clock.getCurrentThreadCpuTime() - began) / 1e9);
     clusters.forEach(cluster -> cluster.getLabels().forEach(System.out::println));
   }
 }

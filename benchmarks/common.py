@@ -6,6 +6,9 @@ import sys
 import time
 from pathlib import Path
 
+from sparkjobs.jobs import job_module, run_job
+from sparkjobs.spark.session import Session
+
 DATA = Path(os.environ["CITEMILL_DATA"])
 
 
@@ -14,6 +17,11 @@ def run_citemill(*arguments: object) -> float:
     began = time.perf_counter()
     _python("-m", "citemill", *arguments)
     return time.perf_counter() - began
+
+
+def run_in_place(job: str, **settings: object) -> None:
+    """Run the job in this process. Spark starts only if the work is large."""
+    run_job(job, job_module(job, "settings").Settings(**settings), Session())
 
 
 def run_scorer(*arguments: object) -> str:

@@ -15,9 +15,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.common import DATA
-from sparkjobs.jobs import job_module, run_job
-from sparkjobs.spark.session import Session
+from benchmarks.common import DATA, run_in_place
 
 OLD = [DATA / "medline" / "pubmed20n0014.xml.gz"]
 ALZHEIMER = sorted((DATA / "alzheimer").glob("*.xml.gz"))
@@ -39,20 +37,16 @@ FIGURES = ["f", "subjects", "drugs", "concepts"]
 INDEXING = re.compile(rb"<(MeshHeadingList|ChemicalList|SupplMeshList|PublicationTypeList)>.*?</\1>", re.DOTALL)
 
 
-def run(job: str, **settings: object) -> None:
-    run_job(job, job_module(job, "settings").Settings(**settings), Session())
-
-
 def build_stores(folder: Path) -> None:
     files = [*OLD, *ALZHEIMER, *SEARCHES]
     (folder / "stripped").mkdir(parents=True, exist_ok=True)
     for path in files:
         text = INDEXING.sub(b"", gzip.decompress(path.read_bytes()))
         (folder / "stripped" / path.name).write_bytes(gzip.compress(text, 1))
-    run("vocabulary", paths=[DATA / "vocabulary"], store=folder / "text")
+    run_in_place("vocabulary", paths=[DATA / "vocabulary"], store=folder / "text")
     shutil.copytree(folder / "text", folder / "indexed")
-    run("ingest", paths=[folder / "stripped" / path.name for path in files], store=folder / "text")
-    run("ingest", paths=files, store=folder / "indexed")
+    run_in_place("ingest", paths=[folder / "stripped" / path.name for path in files], store=folder / "text")
+    run_in_place("ingest", paths=files, store=folder / "indexed")
 
 
 def scorer() -> tuple[Callable[..., dict], Callable[[pd.DataFrame, dict], dict[str, float]]]:
@@ -72,11 +66,11 @@ def measure(folder: Path) -> None:
         for name, files, query in topics:
             citations = read(*files)
             if query:
-                run("select", store=folder / "indexed", query=query, out=folder / "selected")
+                run_in_place("select", store=folder / "indexed", query=query, out=folder / "selected")
                 pmids = pd.read_parquet(folder / "selected" / "citations.parquet", columns=["pmid"]).pmid.tolist()
                 citations = {pmid: citations[pmid] for pmid in pmids if pmid in citations}
             for label, (store, settings) in RUNS.items():
-                run("summarize", store=folder / store, pmids=sorted(citations), out=out, **settings)
+                run_in_place("summarize", store=folder / store, pmids=sorted(citations), out=out, **settings)
                 rows = pd.read_parquet(out / "summary.parquet")
                 found = score(rows, citations) if len(rows) else dict.fromkeys(FIGURES, 0)
                 figures.append({"group": group, "run": label, **found})
