@@ -16,6 +16,7 @@ from udfs.vocabulary.tables import CONCEPTS, GROUP_OF_TYPE
 
 TYPES = {
     "disease": "gout arthritis nephropathy obesity ulcer",
+    "pathology": "fibrosis",
     "chemical": "nsaids ibuprofen naproxen colchicine lead saline",
     "gene": "ABCG2 PTGS2",
     "fluid": "plasma",
@@ -58,6 +59,8 @@ def said(text, citations=2, negated=0, hedged=0):
         ("naproxen CAUSES ulcer", Section.HARMS),
         ("kidney LOCATION_OF ABCG2", Section.SITES),
         ("veterans STUDIED_WITH gout", Section.SUBJECTS),
+        ("fibrosis COEXISTS_WITH gout", Section.MECHANISMS),
+        ("colchicine COEXISTS_WITH naproxen", None),
         ("arthritis COEXISTS_WITH gout", None),
         ("gout STUDIED_WITH arthritis", None),
         ("plasma LOCATION_OF colchicine", None),
@@ -185,3 +188,56 @@ def test_the_overview_follows_the_sections_and_states_nothing_disputed_or_untest
         "Reported treatments for gout include colchicine (1,200 citations) and nsaids (5).",
         "It is disputed whether naproxen treats gout (3 for, 2 against).",
     ]
+
+
+def test_the_overview_lists_the_most_cited_and_reads_a_link_from_either_end():
+    ranked = [
+        said("gout CAUSES ulcer", 9),
+        said("obesity COEXISTS_WITH gout", 3),
+        said("gout COEXISTS_WITH ulcer", 4),
+        said("gout ASSOCIATED_WITH ABCG2", 2),
+    ]
+    assert [
+        "".join(getattr(part, "words", part) for part in each) for each in overview(ranked, list(Section), KNOWN)
+    ] == [
+        "Genes and proteins tied to gout include ABCG2 (2 citations).",
+        "Reported effects of gout include ulcer (9 citations).",
+        "Conditions seen with gout include ulcer (4 citations) and obesity (3).",
+    ]
+
+
+def test_a_chemical_that_the_topic_uses_as_a_drug_has_harms():
+    def section_of_harm(treating):
+        statements = [Statement("lead", "CAUSES", "ulcer"), Statement("lead", "TREATS", "gout", citations=treating)]
+        return in_sections(statements, KNOWN, {}, own_labels=False)[0].label
+
+    assert (section_of_harm(1), section_of_harm(2)) == (Section.CAUSES, Section.HARMS)
+
+
+def test_a_procedure_that_its_citations_are_not_about_is_no_treatment_however_often_it_is_named():
+    evidence = {"surgery TREATS gout": (9, range(19))}
+    assert chosen(evidence, about(gout=range(19), surgery=range(3))) == [[], []]
+    assert chosen(evidence, about(gout=range(19), surgery=range(12))) == [["surgery TREATS gout"], []]
+
+
+def test_a_main_drug_has_its_use_and_its_target_though_the_sections_are_full():
+    evidence = {
+        "ABCG2 CAUSES obesity": (90, range(90)),
+        "lead CAUSES ulcer": (80, range(80)),
+        "naproxen TREATS gout": (1, range(2)),
+        "naproxen INHIBITS PTGS2": (1, range(3)),
+    }
+    kept, _ = chosen(evidence, about(obesity=range(90), ulcer=range(80), lead=range(80), naproxen=range(3)), concepts=4)
+    assert set(kept) == set(evidence)
+
+
+def test_a_star_on_a_class_passes_to_the_member_that_the_title_names():
+    mentions = pa.table({"row": [0], "concept_id": ["naproxen"], "start": [0]})
+    mentioned = prominence(mentions, np.array([7]), pa.chunked_array([["Naproxen."]]))
+    vocabulary = CONCEPTS.from_rows([{"id": "naproxen", "semantic_type": "chemical", "parents": ["nsaids"]}])
+    found = aboutness(mentioned, pa.table([[7, 8], ["nsaids"] * 2], schema=STARRED), vocabulary)
+    assert {tuple(row.values()) for row in found.to_pylist()} == {
+        (7, "naproxen", 1),
+        (7, "nsaids", 0.5),
+        (8, "nsaids", 1),
+    }

@@ -10,6 +10,7 @@ from scipy.special import expit
 from udfs.arrays import Floats, Ints, index_in, pair_keys, parent_rows, to_numpy, whole
 from udfs.graph.vertices import look_up
 from udfs.indexing.headings import in_branches
+from udfs.summary.hierarchy import ancestors
 from udfs.summary.subjects import is_in_title
 from udfs.vocabulary.tables import SemanticType
 from udfs.wordlists import packaged_word_list
@@ -25,6 +26,9 @@ WEIGHTS_FILE = "aboutness.tsv"
 
 UNSTARRED_SHARE = 0.7
 """What is left of the text's estimate for a heading that NLM could have starred and did not."""
+CLASS_SHARE = 0.5
+"""What is left of a star on a class of substances, when the title names a member."""
+SUBSTANCES = [SemanticType.CHEMICAL.value, SemanticType.PROTEIN.value, SemanticType.GENE.value]
 
 
 def prominence(mentions: pa.Table, pmid: Ints, titles: pa.ChunkedArray) -> pa.Table:
@@ -44,10 +48,34 @@ def aboutness(mentioned: pa.Table, starred: pa.Table, concepts: pa.Table) -> pa.
     has_heading = pc.is_valid(look_up(mentioned["concept_id"], concepts, "heading"))
     was_passed_over = to_numpy(pc.and_(has_heading, pc.is_in(mentioned["pmid"], starred["pmid"].unique())))
     chance = np.where(was_passed_over, UNSTARRED_SHARE * chance, chance)
+    member, star = _members_of_starred(mentioned, starred, concepts)
+    chance[member], of_star = 1, np.ones(len(starred))
+    of_star[star] = CLASS_SHARE
     from_text = pa.table([mentioned["pmid"], mentioned["concept_id"], chance], schema=ABOUTNESS)
-    from_stars = pa.table([starred["pmid"], starred["concept_id"], np.ones(len(starred))], schema=ABOUTNESS)
+    from_stars = pa.table([starred["pmid"], starred["concept_id"], of_star], schema=ABOUTNESS)
     both = pa.concat_tables([from_text, from_stars]).group_by(["pmid", "concept_id"]).aggregate([("chance", "max")])
     return both.rename_columns({"chance_max": "chance"}).select(ABOUTNESS.names)
+
+
+def _members_of_starred(mentioned: pa.Table, starred: pa.Table, concepts: pa.Table) -> tuple[Ints, Ints]:
+    """The rows of substances in titles, and of the stars on their classes in the same citations.
+
+    NLM stars a drug's class along with it, or in its place if the drug has no heading yet.
+    """
+    place = to_numpy(pc.index_in(mentioned["concept_id"], concepts["id"]))
+    is_substance = to_numpy(pc.is_in(concepts["semantic_type"].take(place), pa.array(SUBSTANCES)))
+    rows = np.flatnonzero(is_substance & to_numpy(mentioned["in_title"]))
+    pmids, members = (mentioned[name].take(rows).to_pylist() for name in ("pmid", "concept_id"))
+    classes = ancestors(set(members) if len(starred) else (), concepts)
+    stars = {star: at for at, star in enumerate(zip(*starred.to_pydict().values(), strict=True))}
+    found = [
+        (row, stars[pmid, kind])
+        for row, pmid, member in zip(rows, pmids, members, strict=True)
+        for kind in classes.get(member, ())
+        if (pmid, kind) in stars
+    ]
+    member_rows, star_rows = np.array(found, dtype=int).reshape(-1, 2).T
+    return member_rows, star_rows
 
 
 def text_features(mentioned: pa.Table, concepts: pa.Table) -> dict[str, Floats]:

@@ -12,6 +12,7 @@ from udfs.graph.tables import PREDICATION_EDGES
 from udfs.indexing.headings import in_branches
 from udfs.schema import conform, with_columns
 from udfs.summary.parameters import SummaryParameters
+from udfs.summary.statements import MUTUAL, THERAPEUTIC
 from udfs.vocabulary.tables import Group, SemanticType
 
 Histogram = Mapping[int, int]
@@ -89,6 +90,13 @@ def count_frequencies(edges: pa.Table) -> pa.Table:
 def most_cited(edges: pa.Table, min_citations: int, limit: int) -> pa.Table:
     order = [("frequency", "descending"), *((name, "ascending") for name in PREDICATION_EDGES.key)]
     return edges.filter(pc.field("frequency") >= min_citations).sort_by(order)[:limit]
+
+
+def candidate_edges(edges: pa.Table, min_citations: int, limit: int, poolable: bool) -> pa.Table:
+    """The most cited. With `poolable`, also as many of the rarer ones of each kind that may be joined to others."""
+    rare = edges.filter(pc.field("frequency") < min_citations)
+    kinds = [rare.filter(pc.field("predicate").isin(kind)) for kind in (THERAPEUTIC, MUTUAL)] if poolable else []
+    return pa.concat_tables([most_cited(edges, min_citations, limit), *(most_cited(each, 1, limit) for each in kinds)])
 
 
 def degree_cutoff(degrees: Histogram, parameters: SummaryParameters) -> int:

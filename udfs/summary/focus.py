@@ -3,7 +3,8 @@
 1. Each pair of concepts is represented by one statement, and valued by all that is said of it.
 2. The sections are filled with the best statements in turn.
 3. A section loses the concepts that its own citations name only in passing.
-4. Each main subject of the topic that is still missing gets one statement, and each class of drugs its members.
+4. Each main drug gets its best use and target, each other main subject that is still missing one statement, and each
+   class of drugs its members.
 """
 
 from collections import defaultdict
@@ -33,20 +34,27 @@ ATTENTION_EXPONENT = 0.3
 CROWDING_EXPONENT = 0.8
 REPEAT_FACTOR = 0.5
 """For a statement whose concepts are both in the summary already."""
-SECTION_FACTORS: dict[str | None, float] = {Section.DRUGS: 4.0, Section.INTERACTIONS: 1.5, Section.SITES: 0.2}
+SECTION_FACTORS: dict[str | None, float] = {Section.DRUGS: 4.0, Section.INTERACTIONS: 1.5, Section.SITES: 0.1}
 """A reader looks for the drugs one by one, and for few sites."""
-MIN_GAIN = 0.45
-"""About the worth of one citation that is mainly about a statement."""
+MIN_GAIN = 0.7
+"""About the worth of two citations that are half about a statement."""
 MIN_STANDING = 1.2
 """See `AboutMatrix.standing`."""
 MIN_STANDING_OF_DRUGS = 0.3
 """Drugs come in regimens, and a citation is seldom mainly about each."""
 ESTABLISHED_WEIGHT = 2.5
 """The concepts of a statement with this weight stay, whatever their standing."""
+MIN_CHANCE_OF_PROCEDURE = 0.06
+"""That a citation which calls it a treatment is about it."""
 MEMBERS_OF_CLASS = 3
 MEMBERS_PER_CONCEPT = 0.2
 SUBJECTS_PER_CONCEPT = 0.66
-MIN_CITATIONS_OF_USE = 3
+DRUGS_PER_CONCEPT = 0.3
+MIN_CITATIONS_FOR_MAIN_DRUG = {Section.DRUGS: 2, Section.INTERACTIONS: 3}
+"""The sections in which each of the topic's main drugs is to have a statement."""
+MIN_VALUE_FOR_MAIN_DRUG = 0.5
+MIN_VALUE_OF_RELATION = 2
+"""For it to stand in place of "studied with"."""
 CANDIDATES_PER_CONCEPT = 12
 
 Values = Mapping[Statement, float]
@@ -68,15 +76,16 @@ def focus(
     concepts: int,
 ) -> Focus:
     """`statements` are labelled, `attention` is in falling order, and `concepts` is the size to aim for."""
+    matrix = AboutMatrix.of(about)
+    statements = [each for each in statements if not _is_incidental_treatment(each, weights, matrix)]
     pairs = _pair_values(statements, weights, attention)
     relations = {statement: value for statement, value in pairs.items() if statement.predicate != STUDIED_WITH}
     studied = _pair_values([each for each in statements if each.predicate == STUDIED_WITH], weights, attention)
-    matrix = AboutMatrix.of(about)
     sections = _fill_sections(dict(islice(relations.items(), CANDIDATES_PER_CONCEPT * concepts)), concepts)
     chosen = {each for section in sections for each in _without_asides(section, weights, matrix)}
     subjects = list(islice(attention, round(SUBJECTS_PER_CONCEPT * concepts)))
-    chosen |= _for_missing_subjects(subjects, concepts_of(chosen), {**relations, **studied})
-    chosen |= _for_missing_uses(subjects, chosen, relations)
+    chosen |= _for_main_drugs(_main_drugs(relations, described, attention, concepts), chosen, relations)
+    chosen |= _for_missing_subjects(subjects, concepts_of(chosen), relations, studied)
     chosen.update(_missing_members(chosen, relations, described)[: round(MEMBERS_PER_CONCEPT * concepts)])
     return Focus(
         [each for each in (*relations, *studied) if each in chosen], [each for each in relations if each not in chosen]
@@ -135,6 +144,17 @@ class AboutMatrix:
         columns = {concept: column for column, concept in enumerate(ids.dictionary.to_pylist())}
         return cls(sparse.csr_array((to_numpy(about["chance"]), places), shape=shape), pmids, columns)
 
+    def usual_chance(self, concept: str, pmids: Ints) -> float | None:
+        """The median chance that these citations are about the concept. None if they are not known here."""
+        rows = np.flatnonzero(np.isin(self.pmids, pmids))
+        if not len(rows):
+            return None
+        return (
+            float(np.median(self.chances[rows][:, [self.column_of[concept]]].toarray()))
+            if concept in self.column_of
+            else 0
+        )
+
     def standing(self, concepts: set[str], pmids: Ints) -> dict[str, float]:
         """How much these citations are about each of n concepts, against the concept that they are (n+1)th most about.
 
@@ -148,10 +168,19 @@ class AboutMatrix:
         return {concept: float(total / rival) if rival else np.inf for concept, total in own.items()}
 
 
+def _is_incidental_treatment(statement: Statement, weights: SummaryWeights, about: AboutMatrix) -> bool:
+    """Trials name an outcome such as "activities of daily living" beside the disease, and are not about it."""
+    if statement.label != Section.PROCEDURES:
+        return False
+    chance = about.usual_chance(statement.subject, weights.pmids[statement])
+    return chance is not None and chance < MIN_CHANCE_OF_PROCEDURE
+
+
 def _without_asides(section: list[Statement], weights: SummaryWeights, about: AboutMatrix) -> list[Statement]:
     """The weakest concept goes first, since without its citations the others may stand."""
     least = MIN_STANDING_OF_DRUGS if section[0].label == Section.DRUGS else MIN_STANDING
     established = concepts_of(each for each in section if weights.of_statement[each] >= ESTABLISHED_WEIGHT)
+    established |= {each.object for each in section if each.narrower_objects}  # its citations need not name the class
     while section:
         standing = about.standing(concepts_of(section), np.concatenate([weights.pmids[each] for each in section]))
         weakest = min(sorted(standing.keys() - established), key=standing.__getitem__, default=None)
@@ -161,27 +190,39 @@ def _without_asides(section: list[Statement], weights: SummaryWeights, about: Ab
     return section
 
 
-def _for_missing_subjects(subjects: Sequence[str], included: set[str], values: Values) -> set[Statement]:
-    added = set()
+def _for_missing_subjects(
+    subjects: Sequence[str], included: set[str], relations: Values, studied: Values
+) -> set[Statement]:
+    """That two concepts are studied together is said only if no relation between them is well attested."""
+    telling = {each: value for each, value in relations.items() if each.label != Section.SITES}
+    attested = {each.ends: each for each, value in telling.items() if each.citations and value >= MIN_VALUE_OF_RELATION}
+    values, added = {**telling, **studied}, set()
     for subject in subjects:
         if subject not in included and (own := [each for each in values if subject in each.ends]):
-            added.add(best := max(own, key=values.__getitem__))
+            best = max(own, key=values.__getitem__)
+            added.add(attested.get(best.ends, best))
             included = included | best.ends
     return added
 
 
-def _for_missing_uses(subjects: Sequence[str], chosen: set[Statement], relations: Values) -> set[Statement]:
-    """A drug that is among the main subjects has its best use stated."""
-    uses: dict[str, Statement] = {}
-    for statement in relations:
-        if (
-            statement.label == Section.DRUGS
-            and statement.subject in subjects
-            and statement.citations >= MIN_CITATIONS_OF_USE
-        ):
-            uses.setdefault(statement.subject, statement)
-    stated = {statement.subject for statement in chosen if statement.label == Section.DRUGS}
-    return {use for drug, use in uses.items() if drug not in stated}
+def _main_drugs(
+    relations: Values, described: Mapping[str, SummaryConcept], attention: Mapping[str, float], concepts: int
+) -> list[str]:
+    stated = concepts_of(each for each in relations if each.label in MIN_CITATIONS_FOR_MAIN_DRUG)
+    return [each for each in attention if each in stated and described[each].drug][
+        : round(DRUGS_PER_CONCEPT * concepts)
+    ]
+
+
+def _for_main_drugs(drugs: Sequence[str], chosen: set[Statement], relations: Values) -> set[Statement]:
+    """The best use of each drug that has none stated, and likewise its best target."""
+    added = set[Statement]()
+    for section, least in MIN_CITATIONS_FOR_MAIN_DRUG.items():
+        known = [each for each in relations if each.label == section and each.citations >= least]
+        known = [each for each in known if relations[each] >= MIN_VALUE_FOR_MAIN_DRUG]
+        for drug in set(drugs) - concepts_of(each for each in chosen if each.label == section):
+            added.update(islice((each for each in known if drug in each.ends), 1))
+    return added
 
 
 def _missing_members(

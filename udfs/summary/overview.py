@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from udfs.summary.sections import Section
-from udfs.summary.statements import Statement, SummaryConcept, most_cited_first
+from udfs.summary.sections import CAUSAL, VAGUE, Section
+from udfs.summary.statements import MUTUAL, Statement, SummaryConcept
+from udfs.vocabulary.tables import Group
 
 MOST_LISTED = 4
 MOST_LISTINGS = 5
@@ -27,7 +28,13 @@ _LISTING_OBJECTS = {
     "CAUSES": "Reported effects of {} include ",
     "PREDISPOSES": "Reported risks of {} include ",
 }
-_LISTING_LINKS = "Studies link {} with "
+_LISTING_LINKS: dict[str | None, str] = {
+    Section.CAUSES: "Possible risk factors for {} include ",
+    Section.GENES: "Genes and proteins tied to {} include ",
+    Section.OUTCOMES: "Conditions seen with {} include ",
+}
+"""For a disorder, by section."""
+_LISTING_ANY_LINKS = "Studies link {} with "
 _PHRASES = {
     "ISA": "is a kind of",
     "LOCATION_OF": "is a site of",
@@ -71,12 +78,12 @@ def overview(
     """
     ranked = [each for each in ranked if each.label in labels and each.label not in (Section.SITES, Section.SUBJECTS)]
     waiting = [each for each in ranked if each.citations > 1 and not is_disputed(each)]
-    leading, groups = waiting[:LEADING_STATEMENTS], list[tuple[list[Statement], bool]]()
+    leading, groups = waiting[:LEADING_STATEMENTS], list[tuple[list[Statement], str]]()
     while waiting:
         first = waiting[0]
-        group, shares_object = _group_of(first, waiting)
+        group, shared = _group_of(first, waiting, concepts)
         if first in leading or all(other[0].label != first.label for other, _ in groups):
-            groups.append((most_cited_first(group[:MOST_LISTED]), shares_object))
+            groups.append((sorted(group, key=lambda each: -each.citations)[:MOST_LISTED], shared))
         waiting = [each for each in waiting if each not in group]
     groups = sorted(groups, key=lambda each: -sum(statement.citations for statement in each[0]))[:MOST_LISTINGS]
     groups.sort(key=lambda each: labels.index(each[0][0].label or ""))
@@ -84,21 +91,42 @@ def overview(
     return [*(_listing(*each, concepts) for each in groups), *(_dispute(each, concepts) for each in disputed)]
 
 
-def _group_of(first: Statement, waiting: Sequence[Statement]) -> tuple[list[Statement], bool]:
-    """The statements like `first` that share its object or, if they are more, its subject; and which it is."""
+def _group_of(
+    first: Statement, waiting: Sequence[Statement], concepts: Mapping[str, SummaryConcept]
+) -> tuple[list[Statement], str]:
+    """The statements like `first` that share one of its concepts, and that concept: the one that more of them share."""
     alike = [each for each in waiting if (each.label, each.predicate) == (first.label, first.predicate)]
-    same_object = [each for each in alike if each.object == first.object]
-    same_subject = [each for each in alike if each.subject == first.subject]
-    return (same_subject, False) if len(same_subject) > len(same_object) else (same_object, True)
+    if first.predicate in MUTUAL:
+        sharing = {end: [each for each in alike if end in each.ends] for end in (first.object, first.subject)}
+    else:
+        sharing = {
+            first.object: [each for each in alike if each.object == first.object],
+            first.subject: [each for each in alike if each.subject == first.subject],
+        }
+
+    def preference(end: str) -> tuple[int, bool, bool]:
+        has_complications = first.label == Section.OUTCOMES and first.predicate in CAUSAL and end == first.subject
+        return len(sharing[end]), concepts[end].group == Group.DISORDER, has_complications
+
+    shared = max(sharing, key=preference)
+    return sharing[shared], shared
 
 
-def _listing(group: Sequence[Statement], shares_object: bool, concepts: Mapping[str, SummaryConcept]) -> Sentence:
-    openings, shared = (_LISTING_SUBJECTS, group[0].object) if shares_object else (_LISTING_OBJECTS, group[0].subject)
-    sentence: Sentence = [openings.get(group[0].predicate, _LISTING_LINKS).format(concepts[shared].name)]
-    if shares_object and (group[0].label, group[0].predicate) == (Section.PROCEDURES, "TREATS"):
-        sentence = [f"Treatments for {concepts[shared].name} other than drugs include "]
+def _opening(first: Statement, shared: SummaryConcept) -> str:
+    shares_object = shared.id == first.object
+    if shares_object and (first.label, first.predicate) == (Section.PROCEDURES, "TREATS"):
+        return "Treatments for {} other than drugs include "
+    by_section = (
+        _LISTING_LINKS.get(first.label) if shared.group == Group.DISORDER and first.predicate in VAGUE else None
+    )
+    by_predicate = (_LISTING_SUBJECTS if shares_object else _LISTING_OBJECTS).get(first.predicate)
+    return by_predicate or by_section or _LISTING_ANY_LINKS
+
+
+def _listing(group: Sequence[Statement], shared: str, concepts: Mapping[str, SummaryConcept]) -> Sentence:
+    sentence: Sentence = [_opening(group[0], concepts[shared]).format(concepts[shared].name)]
     for place, statement in enumerate(group, 1):
-        name = concepts[statement.subject if shares_object else statement.object].name
+        name = concepts[statement.subject if shared == statement.object else statement.object].name
         sentence.append(
             StatementWords(f"{name} ({statement.citations:,}{' citations' if place == 1 else ''})", statement)
         )

@@ -1,11 +1,12 @@
 """The sections of a review, and which of them a statement belongs in."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
 from udfs.summary.metapredications import PREDICATE_GROUPS
-from udfs.summary.statements import Statement, SummaryConcept
+from udfs.summary.statements import THERAPEUTIC, Statement, SummaryConcept
 from udfs.summary.subjects import STUDIED_WITH
 from udfs.vocabulary.tables import Group, SemanticType
 
@@ -28,16 +29,19 @@ class Section(StrEnum):
 
 CAUSAL = ("CAUSES", "PREDISPOSES")
 VAGUE = ("ASSOCIATED_WITH", "AFFECTS", "COEXISTS_WITH")
+MIN_CITATIONS_OF_REMEDY = 2
+"""That say it treats something, beyond those that only tie it to a disorder."""
 _NOT_LINKS = ("physical", "comparison", None)
 
 
 def in_sections(
-    statements: Iterable[Statement],
+    statements: Sequence[Statement],
     concepts: Mapping[str, SummaryConcept],
     attention: Mapping[str, float],
     own_labels: bool,
 ) -> list[Statement]:
     """Those that a review would make, each labelled with its section. With `own_labels`, relations keep theirs."""
+    concepts = {**concepts, **{each: concepts[each]._replace(drug=True) for each in _remedies(statements, concepts)}}
     # NLM stars a compound's chemical class along with it, and nobody studies "Aminophenols".
     classes = set().union(*(concept.ancestors for concept in concepts.values()))
     inactive = (each for each in concepts.values() if each.group == Group.CHEMICAL and not each.drug)
@@ -53,6 +57,15 @@ def in_sections(
         return statement.label if own_labels else section_of(subject, statement.predicate, object_, subject_leads)
 
     return [replace(statement, label=str(found)) for statement in statements if (found := label(statement))]
+
+
+def _remedies(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept]) -> set[str]:
+    """The chemicals that the topic uses as drugs, whatever the vocabulary says: lithium, but not cholesterol."""
+    balance: Counter[str] = Counter()
+    for each in statements:
+        if concepts[each.subject].semantic_type == SemanticType.CHEMICAL and _is_disorder(concepts[each.object]):
+            balance[each.subject] += each.citations * ((each.predicate in THERAPEUTIC) - (each.predicate in VAGUE))
+    return {chemical for chemical, citations in balance.items() if citations >= MIN_CITATIONS_OF_REMEDY}
 
 
 def has_enough_citations(statement: Statement, least: int) -> bool:
@@ -81,14 +94,12 @@ def section_of(subject: SummaryConcept, predicate: str, object_: SummaryConcept,
     if kind in _NOT_LINKS:
         return None
     if _is_disorder(subject) and _is_disorder(object_):
-        return Section.CAUSES if predicate in CAUSAL and not subject_leads else Section.OUTCOMES
+        return _between_disorders(subject, predicate, object_, subject_leads)
     if _is_disorder(object_):
         return _bearing_on_disorder(subject, predicate in CAUSAL)
     if _is_disorder(subject):
         return _bearing_on_disorder(object_, is_cause=False) if predicate not in CAUSAL else None
-    if _is_drug(subject) or _is_drug(object_):
-        return Section.INTERACTIONS if all(_is_drug(end) or _is_gene(end) for end in (subject, object_)) else None
-    return None if Group.PROCEDURE in (subject.group, object_.group) else Section.MECHANISMS
+    return _apart_from_disorders(subject, predicate, object_)
 
 
 def is_trivial(subject: SummaryConcept, predicate: str, object_: SummaryConcept) -> bool:
@@ -104,6 +115,21 @@ def _treatment(remedy: SummaryConcept) -> Section | None:
     if remedy.group in (Group.CHEMICAL, Group.GENE):
         return Section.PROCEDURES if remedy.semantic_type == SemanticType.FOOD else Section.DRUGS
     return None if _is_disorder(remedy) or remedy.group == Group.ANATOMY else Section.PROCEDURES
+
+
+def _between_disorders(subject: SummaryConcept, predicate: str, object_: SummaryConcept, leads: bool) -> Section:
+    if predicate in CAUSAL:
+        return Section.OUTCOMES if leads else Section.CAUSES
+    is_lesion = SemanticType.PATHOLOGY in (subject.semantic_type, object_.semantic_type)  # plaques are no comorbidity
+    return Section.MECHANISMS if is_lesion else Section.OUTCOMES
+
+
+def _apart_from_disorders(subject: SummaryConcept, predicate: str, object_: SummaryConcept) -> Section | None:
+    if _is_drug(subject) or _is_drug(object_):
+        are_given_together = predicate in VAGUE and _is_drug(subject) and _is_drug(object_)
+        are_substances = all(_is_drug(end) or _is_gene(end) for end in (subject, object_))
+        return Section.INTERACTIONS if are_substances and not are_given_together else None
+    return None if Group.PROCEDURE in (subject.group, object_.group) else Section.MECHANISMS
 
 
 def _bearing_on_disorder(other: SummaryConcept, is_cause: bool) -> Section | None:

@@ -9,6 +9,11 @@ from typing import NamedTuple
 from udfs.arrays import Ints
 
 UNLABELLED = "Other relations"
+THERAPEUTIC = ("TREATS", "PREVENTS")
+MUTUAL = ("ASSOCIATED_WITH", "COEXISTS_WITH", "INTERACTS_WITH")
+"""These say the same in either direction."""
+
+Triple = tuple[str, str, str]
 
 
 class SummaryConcept(NamedTuple):
@@ -35,9 +40,15 @@ class Statement:
     hedged_citations: int = field(default=0, compare=False, repr=False)
     first_year: int | None = field(default=None, compare=False, repr=False)
     last_year: int | None = field(default=None, compare=False, repr=False)
+    joined: tuple[Triple, ...] = field(default=(), compare=False, repr=False)
+    """Other triples whose citations count for it: its reverse, or the same about narrower objects."""
 
     @property
-    def triple(self) -> tuple[str, str, str]:
+    def narrower_objects(self) -> list[str]:
+        return [object_ for _, _, object_ in self.joined if object_ not in self.ends]
+
+    @property
+    def triple(self) -> Triple:
         return self.subject, self.predicate, self.object
 
     @property

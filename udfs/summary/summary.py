@@ -52,6 +52,8 @@ class Summary:
     support: Mapping[Statement, Support]
     studies: Mapping[Statement, dict[str, int]]
     """How many of the citations that assert it are of each kind, in the order of `StudyKind`."""
+    narrower: Mapping[Statement, list[str]]
+    """The names of its `narrower_objects`."""
 
     @classmethod
     def of(
@@ -73,7 +75,8 @@ class Summary:
             for number, (title, names, theme) in enumerate(headed, 1)
         ]
         kinds = {statement: _count_kinds(each.asserting.pmids, studies) for statement, each in support.items()}
-        return cls(named, {concept.id: concept for concept in described(support)}, support, kinds)
+        narrower = {each: sorted(concepts[kind].name for kind in each.narrower_objects) for each in support}
+        return cls(named, {concept.id: concept for concept in described(support)}, support, kinds, narrower)
 
     @property
     def citations(self) -> int:
@@ -91,6 +94,7 @@ class Summary:
                 "predicate": each.predicate,
                 "object_id": each.object,
                 "object_name": self.concepts[each.object].name,
+                "narrower_objects": self.narrower[each],
                 "metapredication": each.label,
                 "context": each.predicate == STUDIED_WITH,
                 "citations": each.citations,

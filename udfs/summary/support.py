@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -32,16 +33,25 @@ _BEST_FIRST = [(name, "descending" if name == "pmid" else "ascending") for name 
 _NO_SENTENCE = 1_000_000
 
 
-def triple_keys(statements: Sequence[Statement]) -> pa.Array:
-    return pa.array(["\t".join(statement.triple) for statement in statements], pa.string())
+class TripleKeys(NamedTuple):
+    """Every triple that counts for some statements, and the place of its statement among them."""
+
+    triple: pa.Array
+    statement: pa.Array
 
 
-def statement_numbers(predications: pa.Table, keys: pa.Array) -> pa.ChunkedArray:
-    """The place of each row's triple among the `triple_keys`, or null."""
-    return pc.index_in(pc.binary_join_element_wise(*(predications[n].cast(pa.string()) for n in TRIPLE), "\t"), keys)
+def triple_keys(statements: Sequence[Statement]) -> TripleKeys:
+    numbers = {"\t".join(triple): at for at, each in enumerate(statements) for triple in (each.triple, *each.joined)}
+    return TripleKeys(pa.array(list(numbers), pa.string()), pa.array(list(numbers.values()), pa.int32()))
 
 
-def bears_on(predications: pa.Table, keys: pa.Array) -> Mask:
+def statement_numbers(predications: pa.Table, keys: TripleKeys) -> pa.ChunkedArray:
+    """The place of the statement that each row counts for, or null."""
+    triples = pc.binary_join_element_wise(*(predications[name].cast(pa.string()) for name in TRIPLE), "\t")
+    return pc.take(keys.statement, pc.index_in(triples, keys.triple))
+
+
+def bears_on(predications: pa.Table, keys: TripleKeys) -> Mask:
     return to_numpy(statement_numbers(predications, keys).is_valid())
 
 
@@ -50,7 +60,7 @@ def stances(predications: pa.Table) -> Ints:
     return np.select([hedged, negated], [Stance.HEDGES, Stance.DENIES], Stance.ASSERTS)
 
 
-def sentence_rows(predications: pa.Table, keys: pa.Array) -> pa.Table:
+def sentence_rows(predications: pa.Table, keys: TripleKeys) -> pa.Table:
     """Rows of SENTENCES from all the predications of some citations. A citation's finding displaces its hedges."""
     length = to_numpy(pc.utf8_length(predications["sentence"]).fill_null(_NO_SENTENCE))
     doubt = 1 - to_numpy(predications["confidence"].fill_null(1))

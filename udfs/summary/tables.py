@@ -19,6 +19,9 @@ SUMMARY = Table(
         Column("predicate", TEXT, "Such as TREATS; or STUDIED_WITH, for two main subjects of the same citations."),
         Column("object_id", TEXT, "The object's concept id."),
         Column("object_name", TEXT, "Its name."),
+        Column(
+            "narrower_objects", list_of(TEXT), "If its citations are about kinds of the object, the names of those."
+        ),
         Column("metapredication", TEXT, "Its section, or the label that it votes for, if any."),
         Column("context", BOOL, "It is STUDIED_WITH: it states no relation, but names what the topic is also about."),
         Column("citations", LONG, "Distinct citations of the topic that assert it."),

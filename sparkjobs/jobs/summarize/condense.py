@@ -25,6 +25,7 @@ from udfs.summary.cutoffs import (
     FREQUENT_EDGES,
     Histogram,
     among,
+    candidate_edges,
     count_degrees,
     count_frequencies,
     degree_cutoff,
@@ -96,7 +97,7 @@ def condense(
         central = vertices.filter(pc.field("degree") >= min_degree)
         frequencies = _frequencies(edges, central["id"])
         min_citations = frequency_cutoff(frequencies, parameters)
-        candidates = _candidates(edges, central["id"], min_citations)
+        candidates = _candidates(edges, central["id"], min_citations, poolable=focus)
 
     leading = list(islice(subjects, LEADING_SUBJECTS_PER_CONCEPT * parameters.concepts))
     if leading:
@@ -124,9 +125,9 @@ def _frequencies(edges: Distributed, concepts: pa.ChunkedArray) -> Histogram:
     return dict(zip(*counts.aggregate({"statements": "sum"}).collect().to_pydict().values(), strict=True))
 
 
-def _candidates(edges: Distributed, concepts: pa.ChunkedArray, min_citations: int) -> pa.Table:
+def _candidates(edges: Distributed, concepts: pa.ChunkedArray, min_citations: int, poolable: bool) -> pa.Table:
     def best(rows: pa.Table) -> pa.Table:
-        return most_cited(among(rows, concepts), min_citations, MAX_CANDIDATES)
+        return candidate_edges(among(rows, concepts), min_citations, MAX_CANDIDATES, poolable)
 
     return best(edges.map(best, edges.schema).collect())
 

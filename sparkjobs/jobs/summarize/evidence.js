@@ -38,6 +38,7 @@ function evidenceOf(statement) {
   return el("article", null,
     el("h3", null, el("b", null, statement.subject.name), " ", phrase, " ", el("b", null, statement.object.name)),
     el("p", { class: "small muted" }, badge(statement.theme), ` ${statement.theme.label}${years(statement)}`),
+    statement.narrower.length > 0 && el("p", { class: "small muted" }, `This joins what citations say of some of its kinds: ${statement.narrower.join("; ")}.`),
     el("p", { class: "kinds" }, Object.entries(statement.studies).filter(([kind]) => kind !== "other")
       .map(([kind, citations]) => el("span", { class: "tag" }, `${kind.replaceAll("_", " ")} ${count(citations)}`))),
     Object.keys(STANCES).map((stance) => stanceSection(statement, stance)));

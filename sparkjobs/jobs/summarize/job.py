@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -25,8 +26,9 @@ from udfs.summary.metapredications import (
     parse_predicate_groups,
 )
 from udfs.summary.overview import Sentence, StatementWords, overview
+from udfs.summary.pooling import pooled, recounted, without_double_counts
 from udfs.summary.quality import Validity, compare_with_baseline, mesh_agreement, validities
-from udfs.summary.sections import Section, has_enough_citations, in_sections
+from udfs.summary.sections import Section, in_sections
 from udfs.summary.statements import Statement, most_cited_first
 from udfs.summary.subjects import STUDIED_WITH
 from udfs.summary.summary import Summary, asserting
@@ -62,6 +64,8 @@ def run(context: Context, settings: Settings) -> Result:
         chosen = sorted({statement for theme in themes for statement in theme.statements})
         quotations = quotations_that_fit(len(chosen))
         support = reader.support(chosen, condensed.leading, quotations) if chosen else {}
+        ranked = recounted(ranked, support)
+        themes = [replace(theme, statements=tuple(recounted(theme.statements, support))) for theme in themes]
         if method.grouping == "cliques":
             themes.sort(key=lambda theme: (-len(asserting(theme.statements, support)), theme.statements))
         summary = Summary.of(themes, condensed.concepts, support, reader.study_kinds(asserting(chosen, support)))
@@ -103,11 +107,10 @@ def run(context: Context, settings: Settings) -> Result:
 
 def _focus(reader: TopicReader, condensed: Condensed, own_labels: bool, concepts: int) -> Focus:
     least, described, attention = condensed.cutoffs.min_citations, condensed.concepts, condensed.attention
-    supported = [statement for statement in condensed.statements if has_enough_citations(statement, least)]
-    candidates = in_sections(supported, described, attention, own_labels)
-    return focus(
-        candidates, described, reader.weights(candidates, condensed.leading), attention, reader.about, concepts
-    )
+    candidates = in_sections(pooled(condensed.statements, described, least), described, attention, own_labels)
+    weights = reader.weights(candidates, condensed.leading)
+    candidates = without_double_counts(candidates, weights.pmids, condensed.statements, least)
+    return focus(candidates, described, weights, attention, reader.about, concepts)
 
 
 def _metapredications(settings: Settings) -> Metapredications:

@@ -11,7 +11,7 @@ const leftOut = themes.flatMap((theme) => theme.named_left_out.map(([text, citat
 
 const state = addressState({ search: "", theme: "0", view: "list", statement: "", cluster: -1, more: false }, draw);
 const findByName = searchIndex(statements, (statement) => [statement.subject.name, statement.object.name,
-  ...statement.subject.names, ...statement.object.names, ...statement.asserting.quotations.flatMap(({ phrases }) => phrases), statement.text]);
+  ...statement.subject.names, ...statement.object.names, ...statement.narrower, ...statement.asserting.quotations.flatMap(({ phrases }) => phrases), statement.text]);
 const findLeftOut = searchIndex(leftOut, ({ text }) => [text]);
 let controls, matches, listed, network;
 
@@ -29,6 +29,7 @@ function row(statement) {
     startsTheme && el("div", { class: "theme" }, badge(theme), " ", theme.short_title),
     el("div", { class: statement.isMember && !searching ? "statement member" : "statement" },
       el("span", { class: "said" }, name(subject), ` ${statement.phrase} `, name(object),
+        statement.narrower.length > 0 && el("span", { class: "muted small" }, " (including ", markMatches(statement.narrower.join("; "), state.search), ")"),
         otherName && !statement.text.includes(otherName) && el("span", { class: "muted small" }, " (", markMatches(otherName, state.search), ")")),
       denying.citations > 0 && el("span", { class: "against" }, `${count(denying.citations)} against`),
       hedging.citations > 0 && el("span", { class: "tested muted" }, `${count(hedging.citations)} tested`),

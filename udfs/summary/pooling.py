@@ -1,0 +1,87 @@
+"""Joins statements whose evidence would otherwise be split until none of them had enough."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from udfs.arrays import Ints
+from udfs.summary.sections import has_enough_citations
+from udfs.summary.statements import MUTUAL, THERAPEUTIC, Statement, SummaryConcept, Support, most_cited_first
+from udfs.vocabulary.tables import Group
+
+SHARE_OF_WIDEST_CLASS = 1 / 3
+
+
+def pooled(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept], least: int) -> list[Statement]:
+    """Those with the `least` citations, once each has its reverse and a remedy's rare uses are one.
+
+    A citation may give two triples that are joined, so their counts are upper bounds until they are `recounted`.
+    """
+    is_enough = partial(has_enough_citations, least=least)
+    mutual, uses, others = defaultdict(list), defaultdict(list), []
+    for statement in most_cited_first(statements):
+        if statement.predicate in MUTUAL:
+            mutual[statement.ends, statement.predicate].append(statement)
+        elif statement.predicate in THERAPEUTIC:
+            uses[statement.subject, statement.predicate].append(statement)
+        else:
+            others.append(statement)
+    both_ways = [_joined(said[0], said) for said in mutual.values()]
+    by_remedy = (own if any(map(is_enough, own)) else _by_class(own, concepts) for own in uses.values())
+    return list(filter(is_enough, chain(others, both_ways, *by_remedy)))
+
+
+def without_double_counts(
+    statements: Sequence[Statement], pmids: Mapping[Statement, Ints], unpooled: Iterable[Statement], least: int
+) -> list[Statement]:
+    """Drops those that reached the `least` citations only because one citation gave two of their triples."""
+    enough_alone = {each.triple for each in unpooled if has_enough_citations(each, least)}
+    return [
+        each
+        for each in statements
+        if not enough_alone.isdisjoint([each.triple, *each.joined]) or len(set(pmids[each])) >= least
+    ]
+
+
+def recounted(statements: Iterable[Statement], support: Mapping[Statement, Support]) -> list[Statement]:
+    def exact(statement: Statement) -> Statement:
+        asserting, denying, hedging = (len(evidence.pmids) for evidence in support[statement])
+        return replace(statement, citations=asserting, negated_citations=denying, hedged_citations=hedging)
+
+    return [exact(each) if each.joined and each in support else each for each in statements]
+
+
+def _by_class(uses: Sequence[Statement], concepts: Mapping[str, SummaryConcept]) -> list[Statement]:
+    """One remedy's uses, with those for one class of disorders joined: ampicillin treats bacterial infections.
+
+    The class is the narrowest that the topic speaks of, among those with a fair share of the uses that any holds.
+    """
+    held = defaultdict(list)
+    for use in uses:
+        for kind in {use.object, *concepts[use.object].ancestors} & concepts.keys():
+            if concepts[kind].group == Group.DISORDER and not concepts[kind].generic:
+                held[kind].append(use)
+    least = max(2, SHARE_OF_WIDEST_CLASS * max(map(len, held.values()), default=0))
+    classes = sorted(kind for kind in held if len(held[kind]) >= least)
+    if not classes:
+        return list(uses)
+    narrowest = max(classes, key=lambda kind: (len(concepts[kind].ancestors), len(held[kind])))
+    general = _joined(replace(uses[0], object=narrowest), held[narrowest])
+    return [general, *(use for use in uses if use not in held[narrowest])]
+
+
+def _joined(wording: Statement, parts: Sequence[Statement]) -> Statement:
+    def years(found: Iterable[int | None]) -> list[int]:
+        return [year for year in found if year is not None]
+
+    return replace(
+        wording,
+        joined=tuple(sorted(part.triple for part in parts if part != wording)),
+        citations=sum(part.citations for part in parts),
+        negated_citations=sum(part.negated_citations for part in parts),
+        hedged_citations=sum(part.hedged_citations for part in parts),
+        first_year=min(years(part.first_year for part in parts), default=None),
+        last_year=max(years(part.last_year for part in parts), default=None),
+    )
