@@ -45,6 +45,7 @@ def quality(work: Path) -> None:
         store = build_store(work / name, files)
         measure(f"{name}, screened", store, files)
         if name == "held out":
+            measure(f"{name}, screened, from 0.3", store, files, "--min-confidence", 0.3)
             for iterations in 1, 9:
                 measure(f"{name}, paper, {iterations}", store, files, "--method", "paper", "--iterations", iterations)
         run_citemill("vocabulary", DATA / "vocabulary", "--store", store)

@@ -32,5 +32,5 @@ def test_most_mined_pairs_are_in_a_curated_database(shared_data):
     synonymy = search_of(held_out).synonymy
     mined = {(link.a, link.b) for link in synonymy.found + synonymy.inferred}
     verified = mined & curated_pairs(shared_data)
-    assert len(verified) >= 90
-    assert len(verified) / len(mined) > 0.38
+    assert len(verified) >= 85
+    assert len(verified) / len(mined) > 0.5

@@ -117,6 +117,11 @@ def test_loose_patterns(text, middle):
         ("MAPK MKP1", "spelled_with", "MAPK phosphatase 1 (MKP1) rose.", "MAPK and a big kinase (MKP1) rose."),
         ("MCI", "defined_other", "Mild cognitive impairment (MCI).", "Mast cell integrin (MCI)."),
         ("AB1", "gene_cue", "Mutations in AB1 arose.", "Delays in AB1 arose."),
+        ("AB1 CD2", "item", "The genes AB1 (CD2), EF3 (GH4) rose.", "AB1 (CD2), a kinase, rose."),
+        ("AB1 CD2", "singular", "AB1/CD2 is a kinase.", "AB1/CD2 are kinases."),
+        ("AB1 CD2", "acting", "An AB1/CD2-dependent step.", "The AB1/CD2 gene."),
+        ("AB1 CD2", "across_species", "In Drosophila, AB1/CD2 rose.", "In Drosophila, AB1 (CD2) rose."),
+        ("AB1 CD2", "tail", "EF3 and AB1 (designated CD2 and GH4) rose.", "EF3 and AB1 (designated CD2) rose."),
     ],
 )
 def test_facts(subject, fact, holds_in, not_in):

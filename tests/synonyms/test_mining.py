@@ -137,7 +137,7 @@ def test_pairs_are_known_conflicting_or_new():
 def test_the_lexicon_is_one_that_vocabulary_reads_and_has_only_what_is_new(genes, expected):
     synonyms, _, known = results_of(ABSTRACTS, genes)
     records = read_vocabulary(io.BytesIO(lexicon_file(synonyms, known, 0.3)), notice=pytest.fail).to_pylist()
-    assert [(record["id"], *record["terms"]) for record in records] == expected
+    assert sorted((record["id"], *record["terms"]) for record in records) == sorted(expected)
 
 
 def test_a_row_of_the_lexicon_has_its_sentence_and_the_source_of_its_other_name():
@@ -176,6 +176,15 @@ def test_a_known_pair_names_its_source():
 )
 def test_fragments_mutants_homologues_and_solvents_are_not_new_pairs(opening):
     assert not results_of([about("QRS1", opening)] * 3, [["QRS1"]])[0]
+
+
+def test_one_citations_slash_makes_no_new_pair_unless_the_two_take_a_singular_verb():
+    def new_pairs(*openings):
+        return set(by_pair(results_of([about("QRS1", each) for each in openings], [["QRS1"]])[0]))
+
+    glossed = "The kinase QRS1/TUV2, a sensor, was cloned."
+    assert new_pairs(glossed) == set()
+    assert new_pairs(glossed, glossed) == new_pairs("The kinase QRS1/TUV2 is a sensor.") == {"QRS1 TUV2"}
 
 
 def test_two_genes_that_share_an_alias_are_not_one_group():

@@ -4,6 +4,8 @@ A concept's senses follow from its own terms, and compete only with other senses
 changed concepts are compiled again, with every concept that has one of them, and the rest is kept.
 """
 
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -83,7 +85,9 @@ def _differs(public: pa.Table, concepts: pa.Table, public_rows: Ints, column: st
 
 def _senses(lexicon: Lexicon, renumbered: Ints) -> Senses:
     key = np.repeat(lexicon.keys, np.diff(lexicon.sense_bounds))
-    stored = {name: getattr(lexicon, name) for name in STORED_OF_SENSES} | {"concept": renumbered[lexicon.concept]}
+    stored: dict[str, Any] = {name: getattr(lexicon, name) for name in STORED_OF_SENSES} | {
+        "concept": renumbered[lexicon.concept]
+    }
     return Senses(key=key, leads=np.zeros(len(key), dtype=bool), **stored)
 
 

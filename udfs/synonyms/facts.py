@@ -60,6 +60,11 @@ class Fact(StrEnum):
     STATED = "stated"
     LOOSE_CUE = "loose_cue"
     ORTHOLOGUES = "orthologues"
+    ACROSS_SPECIES = "across_species"
+    SLASHED = "slashed"
+    ITEM = "item"
+    SINGULAR = "singular"
+    ACTING = "acting"
 
 
 class Abbreviations(NamedTuple):
@@ -121,6 +126,11 @@ def pair_facts(
     yield Fact.JOINED, followed_by(joining) | (word_follows & followed_by(joining, 1)) | chain_is_joined
     yield Fact.CHAINED, in_one_chain & (chain_end[two] - chain_start[two] >= LONG_CHAIN)
     yield from _facts_of_wording(words, pairs, rules)
+    yield from _facts_of_grammar(words, pairs, rules)
+    yield Fact.SLASHED, in_one_chain
+    names_an_organism = np.isin(words.row[one], words.row[words.among(rules.cues["organism"])])
+    yield Fact.ACROSS_SPECIES, in_one_chain & names_an_organism
+    yield Fact.ACTING, in_one_chain & _word_after(words, chain_end[two], words.among(rules.cues["acting"]))
     yield Fact.GLOSSED, followed_by([",", "(", "is"]) & followed_by(["a", "an", "the"], 1)
     role = rules.cues["role"]
     yield Fact.ROLE, (tight & words.beside(words.among(role), one, -1)) | followed_by(["gene", "protein", "locus"])
@@ -170,12 +180,35 @@ def _facts_of_wording(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     slash = words.among(["/"])
     # In "A/B (also called C/D)", B is not C.
     ends_a_chain = words.beside(slash, one, -1) & ~words.beside(slash, one, 1) & words.beside(slash, two, 1)
-    yield Fact.TAIL, words.beside(is_part_of_name, one, -1) | words.beside(is_part_of_name, two, -1) | ends_a_chain
+    # Nor in "A and B (called C and D)".
+    is_and, is_name = words.among(["and"]), words.name >= 0
+    ends_a_list = words.beside(is_and, one, -1) & words.beside(is_name, one, -2) & words.beside(is_and, two, 1)
+    is_tail = words.beside(is_part_of_name, one, -1) | words.beside(is_part_of_name, two, -1)
+    yield Fact.TAIL, is_tail | ends_a_chain | (ends_a_list & has_cue)
     yield Fact.ORTHOLOGUES, pairs.between(words.among(rules.cues["homology"])) > 0
 
     naming = words.among(rules.cues["naming"])
     cue_just_before = words.beside(naming, two, -1 - words.beside(words.among(["as"]), two, -1))
     yield Fact.STATED, cue_just_before & (other_words == 0) & ~goes_on & ~words.beside(slash, two, 1)
+
+
+def _word_after(words: NamedWords, at: Ints, wanted: Mask) -> Mask:
+    """Is the next word a wanted one, past a hyphen or a closing bracket?"""
+    return words.beside(wanted, at, 1 + words.beside(words.among(["-", *CLOSERS]), at, 1))
+
+
+def _facts_of_grammar(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iterator[tuple[Fact, Mask]]:
+    """Whether the sentence treats "A/B" or "A (B)" as one thing."""
+    one, two = pairs
+    tight = two - one <= TIGHT
+    yield Fact.SINGULAR, tight & _word_after(words, two, words.among(rules.cues["singular"]))
+
+    # As in "A (B), C (D) and E/F".
+    is_separator = words.among([",", "and", "or"])
+    is_of_list, end = is_separator | (words.name >= 0), two + words.beside(words.among(CLOSERS), two, 1)
+    has_next = words.beside(is_separator, end, 1) & words.beside(is_of_list, end, 2)
+    has_previous = words.beside(is_separator, one, -1) & words.beside(is_of_list | words.among(CLOSERS), one, -2)
+    yield Fact.ITEM, tight & (pairs.between(is_separator) == 0) & (has_next | has_previous)
 
 
 def _facts_of_use(words: NamedWords, pairs: NamePairs, apposed: Mask) -> Iterator[tuple[Fact, Mask]]:

@@ -34,7 +34,7 @@ NOT_SYMBOL = "|".join(
         rf"^[A-Z]\d{{2,4}}[A-Z]$|^[A-OQ-Z]\d{{2,4}}$|^{AMINO_ACID}-?\d{{2,}}\pL*$",  # V600E, T202, Ser473
         r"^(?:rs|NCT|MINT-)\d{4,}$|^[OPQ]\d\w{3}\d$",  # accession numbers
         r"-[A-Z]\d{2,4}[A-Z]$|^[A-Z]\d{2,4}[A-Z]?-\p{Lu}|\d[A-Z]\d{3,4}[A-Z]$|^[A-Z]{2}\d{2,4}[A-Z]{2}$",  # JAK2V617F
-        rf"^(?:[DL]-)?{TITLED_AMINO_ACID}\d$|^[pq]\d\d\.\d$",  # residues and bands: D-Ala2, q21.3
+        rf"^(?:[DL]-)?{TITLED_AMINO_ACID}\d$|^[pq]\d\d\.\d$|^[XY][pq]\d",  # residues and bands: D-Ala2, Xq26
         rf"^{FORMULA}$|^p-\pL|-box$|^\pL-\pL(?:-|$)",  # CHCl3, p-ATF2, F-box, I-X-F
         r"(?i:^(?:protein|gene|factor|kinase|receptor|finger|acid|type|subunit|homolog|like|domain|member)-?\d+$)",
     ]

@@ -10,6 +10,7 @@ SEED_CONFIDENCE = {"screened": 0.5, "paper": 0.999}
 MIN_CONFIDENCE = {"screened": 0.3, "paper": 0.0}
 MIN_CONFIDENCE_BY_STATUS = {"new": 0.55, "conflicting": 0.7}
 """A pair that the store's genes lack or contradict needs more evidence from the text."""
+MIN_CONFIDENCE_WITHOUT_GENES = 0.4
 
 
 class Mining(Parameters):
@@ -26,7 +27,7 @@ class Mining(Parameters):
     seed_confidence: float | None = Field(None, ge=0, le=1)
     """The confidence above which a pair seeds the next iteration: 0.5, or 0.999 for `paper`."""
     min_confidence: float | None = Field(None, ge=0, le=1)
-    """The confidence at which a pair is accepted: 0.3 (with HGNC, 0.55 if new, 0.7 if conflicting); any for `paper`."""
+    """What a pair needs: 0.4 (with HGNC, 0.3 if known, 0.55 if new, 0.7 if conflicting); nothing for `paper`."""
     min_inference_count: int = Field(2, ge=1)
     """How often a pair must be found for inference to pass along it."""
     max_group: int = Field(30, ge=2, le=1000)
@@ -50,6 +51,8 @@ class Mining(Parameters):
 
     def accepts(self, confidence: float, status: str | None, is_clear: bool) -> bool:
         """Whether a pair is accepted. A `min_confidence` that the user gave is the only condition."""
-        if status in MIN_CONFIDENCE_BY_STATUS and self.screened and self.min_confidence is None:
+        if not self.screened or self.min_confidence is not None:
+            return confidence >= self.accepts_from
+        if status in MIN_CONFIDENCE_BY_STATUS:
             return is_clear and confidence >= MIN_CONFIDENCE_BY_STATUS[status]
-        return confidence >= self.accepts_from
+        return confidence >= (self.accepts_from if status else MIN_CONFIDENCE_WITHOUT_GENES)

@@ -20,6 +20,7 @@ from udfs.synonyms.patterns import PatternMatches
 MOST_PATTERNS = 4
 OFTEN, OFTEN_SHARE = 2, 0.1  # citations that treat the two as two: too many to be slips
 LEAST_SHARE = 1e-4
+NEGLIGIBLE_SHARE = 0.02
 SHARE_IN_NO_CITATIONS = 0.2  # a name's shares are drawn towards this, as if by one more citation
 FRAGMENT = re.compile(r"[NC](?:T[DF]?)?|FL|WT|K[NDO]|DN|ICD|ECD|DELTA.*|MUT|S")  # added to a name, as in Apc1N
 
@@ -41,6 +42,11 @@ OF_PAIR = {
     Fact.STATED: "are plainly said to be one, as in “A, also called B”",
     Fact.LOOSE_CUE: "have other words between them besides a cue such as “called”",
     Fact.ORTHOLOGUES: "are called homologues",
+    Fact.ACROSS_SPECIES: "have a slash between them in a paper on worms, flies or yeast, as orthologues do",
+    Fact.SLASHED: "have a slash between them",
+    Fact.ITEM: "are one item of a list, as in “A (B), C (D)”",
+    Fact.SINGULAR: "take a verb in the singular",
+    Fact.ACTING: "act together, as in “A/B-dependent”",
 }
 DOUBTS = (
     Fact.SPELLED_WITH,
@@ -51,6 +57,8 @@ DOUBTS = (
     Fact.TAIL,
     Fact.LOOSE_CUE,
     Fact.ORTHOLOGUES,
+    Fact.ACROSS_SPECIES,
+    Fact.ACTING,
 )
 DOUBTFUL_SHARE = 0.5  # of a pair's citations
 SPELLINGS = {
@@ -59,6 +67,7 @@ SPELLINGS = {
     "long": r"\S{10}",
     "yeast_protein": r"\dP\b",
     "compound": r"\d[A-Z]{3}|\d[A-Z]{2}\d",
+    "catalogue": r"\b(?:KIAA|C\d+ORF|CD|SLC|TNFR?SF|ZNF|RNF)\d",  # a name that a gene has besides its own
     "serial_number": r"\d{4}",
     "one_microrna": r"^MIR\d\S* (?:[^M]|M[^I])|^(?:[^M]|M[^I])\S* MIR\d",
 }
@@ -96,19 +105,23 @@ def gather_evidence(counts: Counts, matched: PatternMatches, reliability: Floats
     def log_share(part: Floats, *wholes: Floats) -> Floats:
         return np.log(np.maximum(part / np.maximum(*wholes), LEAST_SHARE))
 
+    def some_suffices(share: Floats) -> Floats:
+        """A name that is a gene's in a third of its citations is nearly as sure as one that is so in all."""
+        return np.log(share + NEGLIGIBLE_SHARE)
+
     evidence = {
         "reliability": np.log(by_pair.reliability.max()),
         "patterns": np.log(np.minimum(by_pair.size(), MOST_PATTERNS)),
         "share_of_citations": log_share(cited, one.seen, two.seen),
         "share_of_partners": log_share(support, support_of_name[network.a], support_of_name[network.b]),
         **{fact.value: pair[fact] / pair.seen for fact in OF_PAIR},
+        "repeated": cited > 1,
         "often_two": (objections >= OFTEN) & (objections >= OFTEN_SHARE * pair.seen),
         "capitals_both": np.minimum(*shares(Fact.CAPITALS)),
-        "molecular_both": np.minimum(*shares(Fact.MOLECULAR)),
-        **{
-            f"{fact}_either": np.maximum(*shares(fact))
-            for fact in (Fact.CAPITALS, Fact.MOLECULAR, Fact.GENE_CUE, Fact.OTHER_CUE, Fact.DEFINED_OTHER)
-        },
+        "molecular_both": some_suffices(np.minimum(*shares(Fact.MOLECULAR))),
+        "molecular_either": some_suffices(np.maximum(*shares(Fact.MOLECULAR))),
+        "gene_cue_either": some_suffices(np.maximum(*shares(Fact.GENE_CUE))),
+        **{f"{fact}_either": np.maximum(*shares(fact)) for fact in (Fact.CAPITALS, Fact.OTHER_CUE, Fact.DEFINED_OTHER)},
         "fused": (fused.seen + reversed_fused.seen) / (fused.seen + reversed_fused.seen + cited),  # BCR-ABL1
         "siblings": list(map(are_siblings, a, b)),
         "extended": list(map(str.startswith, b, a)),
@@ -123,10 +136,12 @@ def gather_evidence(counts: Counts, matched: PatternMatches, reliability: Floats
 def are_clear(evidence: pd.DataFrame) -> Mask:
     """Which pairs are free of the doubts that mark a family and its member, an allele or a piece of a longer name.
 
-    Curated databases list many such pairs as aliases, so the fitted weights are too mild with them.
+    Curated databases list many such pairs as aliases, so the fitted weights are too mild with them. A slash joins
+    partners as readily as names, so one citation's is not enough, unless the two take a verb in the singular.
     """
     doubts = evidence[[*DOUBTS, "extended", "prefixed"]]
-    return doubts.to_numpy().max(axis=1, initial=0) < DOUBTFUL_SHARE
+    is_one_slash = (evidence[Fact.SLASHED] == 1) & (evidence.repeated == 0) & (evidence[Fact.SINGULAR] == 0)
+    return (doubts.to_numpy().max(axis=1, initial=0) < DOUBTFUL_SHARE) & ~is_one_slash.to_numpy()
 
 
 def weigh(evidence: pd.DataFrame, weights: Mapping[str, float]) -> Floats:
