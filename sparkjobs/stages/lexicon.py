@@ -39,5 +39,10 @@ def mapped_lexicon(stored: Location) -> Lexicon:
     return open_lexicon(copy.path)
 
 
+def is_intact(stored: Location) -> bool:
+    with stored.open() as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest().startswith(stored.name.removesuffix(".arrow"))
+
+
 def content_name(content: bytes | pa.Buffer) -> str:
     return f"{hashlib.sha256(content).hexdigest()[:32]}.arrow"

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeVar
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.stages.lexicon import LEXICON, mapped_lexicon, write_lexicon
+from sparkjobs.stages.lexicon import LEXICON, is_intact, mapped_lexicon, write_lexicon
 from sparkjobs.stages.registry import VOCABULARY
 from sparkjobs.store.manifest import Dataset, digest
 from sparkjobs.store.parts import read_part, write_dataset, write_part
@@ -72,8 +72,8 @@ def build_from(workspace: Workspace, inputs: Inputs) -> dict[str, Dataset]:
         concepts = store.read(CONCEPTS)
         datasets = {name: store.state.dataset(name) for name in (PUBLIC, CONCEPTS.name, LEXICON)}
     else:
-        public = _held_public(store) if is_same_public and inputs.public_files else _compiled_public(workspace, inputs)
-        concepts, datasets = _amended(workspace, public, inputs)
+        public = _held_public(store) if is_same_public and inputs.public_files else None
+        concepts, datasets = _amended(workspace, public or _compiled_public(workspace, inputs), inputs)
     blocked = blocked_terms(inputs.own_records, concepts)
     _note_slips(workspace, concepts, blocked)
     return datasets | {BLOCKED.name: write_dataset(store.root, BLOCKED, blocked, digest(blocked.to_pylist()))}
@@ -84,11 +84,15 @@ def _is_reusable(store: Store) -> bool:
     return store.has_vocabulary and VOCABULARY.is_current(store) and all(map(store.is_whole, records))
 
 
-def _held_public(store: Store) -> Public:
+def _held_public(store: Store) -> Public | None:
+    """None if a byte of its lexicon has changed, which would else pass into the new one unseen."""
     state = store.state
     parts = state.dataset(PUBLIC).parts or state.dataset(CONCEPTS.name).parts + state.dataset(LEXICON).parts
-    concepts = read_part(store.root, parts[0]).cast(CONCEPTS.schema)
-    return Public(concepts, mapped_lexicon(store.root / parts[1].path), Dataset(parts=parts))
+    table, lexicon = parts
+    if not is_intact(store.root / lexicon.path):
+        return None
+    concepts = read_part(store.root, table).cast(CONCEPTS.schema)
+    return Public(concepts, mapped_lexicon(store.root / lexicon.path), Dataset(parts=parts))
 
 
 def _compiled_public(workspace: Workspace, inputs: Inputs) -> Public:

@@ -80,3 +80,13 @@ def test_edits_to_a_lexicon_compile_little_and_give_the_tables_of_a_new_store(jo
     assert added[:2] == blocked[:2] != without_mine[:2]
     assert added != blocked == checksums("new", nlm, mine)
     assert checksums("kept", drop=["mine.csv"]) == without_mine
+
+
+def test_a_damaged_public_lexicon_is_compiled_again_and_not_amended(job, tmp_path):
+    nlm, store = write_files(tmp_path / "nlm"), tmp_path / "store"
+    job("vocabulary", paths=[nlm], store=store)
+    (stored,) = (store / "parts/lexicon").iterdir()
+    stored.write_bytes(stored.read_bytes().replace(b"Liver", b"Lover"))
+    (nlm / "mine.csv").write_text(HEADER + BRAIN_FOG)
+    job("vocabulary", paths=[nlm], store=store)
+    assert [b"Lover" in each.read_bytes() for each in stored.parent.iterdir()] == [False, False]

@@ -185,10 +185,16 @@ class Lexicon:
 
     def serialize(self) -> pa.Buffer:
         columns = {name: pa.ListArray.from_arrays([0, len(values)], values) for name, values in _columns(self)}
-        table, sink = pa.table(columns), pa.BufferOutputStream()
-        with pa.ipc.new_file(sink, table.schema) as writer:
-            writer.write_table(table)
-        return sink.getvalue()
+        table = pa.table(columns)
+
+        def write(sink: pa.NativeFile) -> int:
+            with pa.ipc.new_file(sink, table.schema) as writer:
+                writer.write_table(table)
+            return int(sink.tell())
+
+        content = pa.allocate_buffer(write(pa.MockOutputStream()))  # a buffer that grows is copied again and again
+        write(pa.FixedSizeBufferWriter(content))
+        return content
 
 
 def sieve_slots(keys: Hashes) -> Ints:
