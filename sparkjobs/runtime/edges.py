@@ -27,7 +27,6 @@ def over_edges(
     workspace.refresh(table)
     root, edges = workspace.store.root, workspace.store.state.dataset(table.name)
     seconds = opening(workspace.session, len(edges.parts) + edges.rows // EDGES_LIKE_A_FILE)
-    answers = distribute_reads(
-        workspace.session, edges.parts, lambda part: function(read_part(root, part, columns, table)), seconds
+    return distribute_reads(
+        workspace.session, edges.parts, lambda part: function(read_part(root, part, columns, table)), seconds, schema
     )
-    return answers.map_partitions(iter, schema)

@@ -232,10 +232,14 @@ def distribute(
 
 
 def distribute_reads(
-    session: Session, tasks: Sequence[Task], read: Callable[[Task], Chunk], seconds: float
+    session: Session,
+    tasks: Sequence[Task],
+    read: Callable[[Task], Chunk],
+    seconds: float,
+    schema: pa.Schema = NO_SCHEMA,
 ) -> Distributed[Chunk]:
     """As `distribute`, for a function that mostly reads and that several threads may run at once."""
-    return Distributed(session, tasks, iter, seconds, _partitions(session, len(tasks), seconds), read=read)
+    return Distributed(session, tasks, iter, seconds, _partitions(session, len(tasks), seconds), schema, read=read)
 
 
 def in_memory(session: Session, chunks: Sequence[Chunk], schema: pa.Schema = NO_SCHEMA) -> Distributed[Chunk]:

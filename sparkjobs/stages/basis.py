@@ -5,7 +5,7 @@ It rests on no history, so it stays right through any number of runs and restore
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
@@ -63,7 +63,8 @@ class Basis:
         shards, stored = {shard.id: shard for shard in store.state.shards}, self._stored()
         if not all(key in shards and self._is_as_read(shards[key], row["source"]) for key, row in stored.items()):
             return None
-        added, removed = {}, {}
+        added: Marks = {}
+        removed: Marks = {}
         for key in stored.keys() | self.records.keys():
             bitmaps = stored[key]["records"] if key in stored else None, self.records.get(key)
             then, now = (to_mask(bitmap, shards[key].records) for bitmap in bitmaps)
@@ -83,7 +84,7 @@ class Basis:
         part = write_part(store.root, self.stage.basis, rows, recipe=self.stage.method(store.state))
         return {self.stage.basis: Dataset(parts=[part])}
 
-    def _stored(self) -> dict[str, dict]:
+    def _stored(self) -> dict[str, dict[str, Any]]:
         rows = self.workspace.store.read(replace(BASIS, name=self.stage.basis))
         return {row["shard"]: row for row in rows.to_pylist()}
 

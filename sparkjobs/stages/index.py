@@ -7,8 +7,8 @@ from math import ceil
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import distribute, in_waves
-from sparkjobs.spark.placement import estimate
+from sparkjobs.spark.distributed import distribute, distribute_reads, in_waves
+from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.stages.registry import CITATION_INDEX, Covered, IndexStage
 from sparkjobs.store.blocking import BlockFilter, block_filters
 from sparkjobs.store.location import Location
@@ -54,8 +54,9 @@ def update(workspace: Workspace, stage: IndexStage) -> None:
         store.commit(partial(_publish, stage.name, made, gone if wave[-1] is groups[-1] else set()))
     outdated = [each for each in kept if each.unknown_ledgers]
     if outdated or (gone and not groups):
-        seconds = estimate(files=sum(each.unknown_ledgers for each in outdated))
-        renewed = distribute(workspace.session, outdated, partial(_with_roster, root, stage.name), seconds).gather()
+        seconds = opening(workspace.session, sum(each.unknown_ledgers for each in outdated))
+        renew = partial(_with_roster, root, stage.name)
+        renewed = distribute_reads(workspace.session, outdated, renew, seconds).gather()
         store.commit(partial(_publish, stage.name, renewed, gone))
 
 

@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.spark.distributed import distribute
-from sparkjobs.spark.placement import estimate
+from sparkjobs.spark.distributed import distribute_reads
+from sparkjobs.spark.placement import estimate, opening
+from sparkjobs.spark.threads import read_ahead
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Manifest, Part, Shard
 from sparkjobs.store.parts import read_part, write_part
@@ -123,7 +124,8 @@ def _rewrite(
         return padded(with_columns(events, shard=pa.repeat(number, len(events))), EVENTS)
 
     store, size = workspace.store, estimate(rows=rows)
-    events = distribute(workspace.session, list(enumerate(reads)), numbered, estimate(files=len(reads)), EVENTS)
+    seconds = opening(workspace.session, len(reads)) + size
+    events = distribute_reads(workspace.session, list(enumerate(reads)), numbered, seconds, EVENTS)
     updates = events.shuffle(["pmid"], size).map(lambda some: _updates(decide(some)), UPDATES)
     write = partial(_write, store.root, [(shard.id, shard.ledger) for shard in shards], store.state.run + 1, _today())
     revisions = updates.shuffle(["shard"], size).map(write).gather() if shards else []
@@ -189,8 +191,8 @@ def _updates(events: pa.Table) -> pa.Table:
 
 def _write(root: Location, shards: list[tuple[str, Part]], run: int, day: date, updates: pa.Table) -> Revision:
     shard, entry, state, retracted = (to_numpy(updates[name]) for name in ("shard", "entry", "state", "retracted"))
-    ledgers = {}
-    for number in np.unique(shard[~to_numpy(updates["leaving"])]):
+
+    def rewrite(number: int) -> tuple[str, RewrittenLedger]:
         (shard_id, part), own = shards[number], shard == number
         ledger = _read_ledger(root, part)
         columns = {name: to_numpy(ledger[name]).copy() for name in ("state", "retracted", "run")}
@@ -198,8 +200,9 @@ def _write(root: Location, shards: list[tuple[str, Part]], run: int, day: date, 
         columns["run"][entry[own & (state == State.CURRENT)]] = run
         ledger = with_columns(ledger, **columns)
         retracts = named_as_retracted(ledger.filter(columns["state"] == State.CURRENT))
-        ledgers[shard_id] = RewrittenLedger(write_part(root, "ledger", ledger), count_states(ledger), retracts)
+        return shard_id, RewrittenLedger(write_part(root, "ledger", ledger), count_states(ledger), retracts)
 
+    ledgers = dict(read_ahead(rewrite, np.unique(shard[~to_numpy(updates["leaving"])]).tolist()))
     changed = updates.filter(pc.field("change").is_valid()).sort_by("pmid")
     count = len(changed)
     rows = CHANGES.from_columns(
