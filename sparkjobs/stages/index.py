@@ -28,7 +28,8 @@ from udfs.schema import Table
 from udfs.studies.tables import STUDIES
 
 PIECE_RECORDS = 300_000
-"""The task that makes a piece holds all its postings: a gigabyte, where every record has a long abstract."""
+PIECE_BYTES = 180_000_000
+"""Of `citations`. The task that makes a piece holds all its postings, and needs about nine times as much memory."""
 FINDING_TABLES = (*(source.table for source in SOURCES.values()), INDEXING_PREDICATIONS)
 SPLIT_RECORDS = 100_000
 """More make two pieces at least, so that a second core can help."""
@@ -69,7 +70,7 @@ def plan(covered: Sequence[Covered], uncovered: Sequence[Shard]) -> tuple[list[C
     pool, kept = list(uncovered), []
     for each in sorted(covered, key=lambda each: _records(each.standing)):
         size = _records(each.standing)
-        is_small = size < PIECE_RECORDS / 2 and size <= 2 * _records(pool)
+        is_small = sum(map(_weight, each.standing)) < PIECE_RECORDS / 2 and size <= 2 * _records(pool)
         if is_small or size < each.piece.records / 2:
             pool += each.standing
         else:
@@ -77,10 +78,15 @@ def plan(covered: Sequence[Covered], uncovered: Sequence[Shard]) -> tuple[list[C
     if not pool:
         return kept, []
     pool.sort(key=lambda shard: shard.first_pmid)
-    ends = np.cumsum([shard.records for shard in pool])
+    ends = np.cumsum(list(map(_weight, pool)))
     pieces = max(ceil(ends[-1] / PIECE_RECORDS), 2 if ends[-1] > SPLIT_RECORDS else 1)
     group = (ends - 1) * pieces // ends[-1]
     return kept, [[pool[number] for number in np.flatnonzero(group == one)] for one in np.unique(group)]
+
+
+def _weight(shard: Shard) -> int:
+    """Its records, or more if they are so long that their bytes would fill a piece first."""
+    return max(shard.records, (shard.parts[CITATIONS.name].size or 0) * PIECE_RECORDS // PIECE_BYTES)
 
 
 def _records(shards: Sequence[Shard]) -> int:

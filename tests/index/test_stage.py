@@ -228,6 +228,16 @@ def test_small_pieces_are_merged_and_full_ones_left_alone(tmp_path, monkeypatch)
     assert sizes == [[1], [2], [3], [1, 3], [5], [1, 5], [2, 5], [8], [1, 8], [2, 8]]
 
 
+def test_long_records_make_smaller_pieces(tmp_path, monkeypatch):
+    store = tmp_path / "store"
+    for pmid in range(1, 5):
+        ingest(store, pmid, article(pmid))
+    largest = max(shard.parts["citations"].size for shard in opened(store).store.state.shards)
+    monkeypatch.setattr(index, "PIECE_BYTES", int(2.1 * largest))
+    run("index", store)
+    assert piece_sizes(store) == [2, 2]
+
+
 def test_a_restore_brings_back_that_states_index(store):
     before = opened(store).store.state
     ingest(store, 3, *(article(pmid, "Revised.") for pmid in range(1, 9)))
