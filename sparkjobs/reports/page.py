@@ -34,7 +34,7 @@ def render_report(
 
     `data` reaches the page's script as `DATA`, and the template as `data`. The job keeps it small enough,
     and says on the page what it left out. `pmids` are the citations that a reader may save, the likeliest first;
-    their records get the room that is left. A job that has already read their `EXPORT_COLUMNS` gives those as
+    their records get the room that is left. A job that has already read some of their columns gives those as
     `citations`. `glossary` has the meaning of each word that the page explains.
     """
     page = (

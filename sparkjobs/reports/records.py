@@ -13,10 +13,10 @@ import pyarrow.compute as pc
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
-from udfs.arrays import Ints, whole
+from udfs.arrays import Ints, to_numpy, whole
 from udfs.medline.exports import CSV_COLUMNS, EXPORT_COLUMNS, as_csv, as_ris
 from udfs.medline.tables import CITATIONS
-from udfs.schema import padded
+from udfs.schema import padded, with_columns
 
 WHOLE_RECORD_BYTES, BRIEF_RECORD_BYTES = 1500, 400
 """About what a record takes once it is packed."""
@@ -41,13 +41,19 @@ class ExportRecord(NamedTuple):
 def packed_records(context: Context, pmids: Iterable[int], room: int, held: pa.Table | None = None) -> str:
     """At most `room` characters for saving.js. If whole records do not all fit, the later ones are brief.
 
-    They are read from the store, unless the job has `held` them.
+    They are read from the store, except for the columns that the job has `held` of them all.
     """
 
     def records_of(some: Ints, columns: Sequence[str]) -> list[ExportRecord]:
         if not len(some):
             return []
-        return _records(_among(_read(context, some, columns) if held is None else held.select(columns), some))
+        if held is None:
+            return _records(_among(_read(context, some, columns), some))
+        rows = _among(held.select([name for name in columns if name in held.column_names]), some)
+        if lacking := [name for name in columns if name not in rows.column_names]:
+            rest = _among(_read(context, to_numpy(rows["pmid"]), ["pmid", *lacking]), to_numpy(rows["pmid"]))
+            rows = with_columns(rows, **{name: rest[name] for name in lacking})
+        return _records(rows)
 
     wanted = np.array(list(dict.fromkeys(pmids)), dtype=np.int64)
     in_full = len(wanted) if len(wanted) * WHOLE_RECORD_BYTES <= room else room // 2 // WHOLE_RECORD_BYTES

@@ -15,7 +15,7 @@ from sparkjobs.store.bitmaps import to_mask
 from sparkjobs.store.blocking import BlockFilter
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part, Shard
-from sparkjobs.store.parts import read_part, read_rows
+from sparkjobs.store.parts import read_part, read_rows, read_rows_of
 from udfs.arrays import Ints, Mask, is_in_sorted, to_numpy
 from udfs.medline.ledger import State
 from udfs.medline.tables import CITATIONS
@@ -84,7 +84,12 @@ class BatchReader:
         kept = self.former | (state == State.CURRENT) & (self.retracted | ~retracted)
         if chosen is not None:
             kept &= to_mask(chosen, shard.records)
-        tables = {table.name: self._read(shard, table, columns, kept) for table, columns in self.reads.items()}
+        tables = {
+            table.name: pa.table({"pmid": pmid[kept]})  # the ledger has them
+            if table.key == tuple(columns) == ("pmid",)
+            else self._read(shard, table, columns, kept)
+            for table, columns in self.reads.items()
+        }
         if "retracted" in self.reads.get(CITATIONS, ()):  # a notice may have come since the part was written
             tables[CITATIONS.name] = with_columns(tables[CITATIONS.name], retracted=retracted[kept])
         return Batch((shard, np.flatnonzero(kept)), pmid[kept], retracted[kept], run[kept], tables)
@@ -94,12 +99,10 @@ class BatchReader:
         part, block = parts[shard.id], self.block_filters.get(table.name)
         if table.key == ("pmid",):
             return read_rows(root, part, columns, table, kept) if columns else pa.table({})
-        rows = read_part(root, part, list({"row", *columns, *(block.columns if block else ())}), table)
-        row = to_numpy(rows["row"])
-        shown = kept[row] & block.keep(rows) if block else kept[row]
-        renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[row]
-        rows = rows.select(columns).append_column("row", pa.array(renumbered, pa.int32()))
-        return rows if shown.all() else rows.filter(shown)
+        rows = read_rows_of(root, part, list({*columns, *(block.columns if block else ())}), table, kept)
+        rows = rows.filter(block.keep(rows)) if block else rows
+        renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[to_numpy(rows["row"])]
+        return with_columns(rows.select(columns), row=renumbered)
 
 
 class Held(NamedTuple):

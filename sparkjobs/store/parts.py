@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from sparkjobs.spark.rows import Rows, write_chunks
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Part
-from udfs.arrays import Mask
+from udfs.arrays import Mask, to_numpy
 from udfs.errors import InputError
 from udfs.schema import FLOAT, LONG, Column, Table, with_columns
 
@@ -21,8 +21,8 @@ PARTS = "parts"
 SELDOM_REPEATED = (LONG, FLOAT)  # PMIDs and scores
 ZSTD_LEVEL = 3  # a tenth smaller than the default; higher levels cost far more time than they save space
 DICTIONARY_BYTES = 16 << 20  # room for every distinct word of a shard, so that none is spelled out twice
-GROUP_ROWS = {"citations": 2_048, "predication_edges": 32_768}
-"""A topic reads only the row groups that hold its citations. That costs `citations` 5 to 10% more space."""
+GROUP_ROWS = {"citations": 2_048, "predications": 4_096}
+"""A topic reads only the row groups that hold its citations. These sizes cost each table about a tenth more space."""
 
 
 def write_parquet(target: Location, rows: pa.Table, group_rows: int | None = None) -> int:
@@ -67,9 +67,22 @@ def read_part(root: Location, part: Part, columns: Sequence[str] | None = None, 
 def read_rows(root: Location, part: Part, columns: Sequence[str], table: Table, kept: Mask) -> pa.Table:
     """As `read_part`, for some of the rows. Row groups that hold none of them are not read."""
     with opened(root, part, _encoded(table)) as file:
-        sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
-        is_read = np.array([share.any() for share in np.split(kept, np.cumsum(sizes))[:-1]], bool)
-        rows = file.read_row_groups(np.flatnonzero(is_read).tolist(), columns, use_threads=False)
+        return _chosen_rows(file, columns, table, kept)
+
+
+def read_rows_of(root: Location, part: Part, columns: Sequence[str], table: Table, citations: Mask) -> pa.Table:
+    """The same from a table with any number of rows to a citation, for some citations, and with their `row`."""
+    with opened(root, part, _encoded(table)) as file:
+        row = to_numpy(file.read(["row"], use_threads=False)["row"])
+        kept = citations[row]
+        rows = _chosen_rows(file, columns, table, kept)
+    return with_columns(rows, row=row[kept])
+
+
+def _chosen_rows(file: pq.ParquetFile, columns: Sequence[str], table: Table, kept: Mask) -> pa.Table:
+    sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
+    is_read = np.array([share.any() for share in np.split(kept, np.cumsum(sizes))[:-1]], bool)
+    rows = file.read_row_groups(np.flatnonzero(is_read).tolist(), columns, use_threads=False)
     kept = kept[np.repeat(is_read, sizes)]
     rows = _with_lacking(rows, len(kept), columns, table)
     return rows if kept.all() else rows.filter(kept)

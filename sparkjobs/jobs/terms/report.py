@@ -40,5 +40,12 @@ def render(
     title = f"Terms near “{tree.domain.term}”"
     values = {"topic": topic, "domain": tree.domain, "counts": counts}
     return render_report(
-        context, __package__, title, data, pmids=data["citations"]["pmid"], glossary=GLOSSARY, **values
+        context,
+        __package__,
+        title,
+        data,
+        pmids=data["citations"]["pmid"],
+        citations=sample,
+        glossary=GLOSSARY,
+        **values,
     )
