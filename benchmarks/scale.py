@@ -28,7 +28,7 @@ FULL_ABSTRACT_BYTES = 1200
 MEGABYTE = 10**6
 MODEL = "bench"
 MODEL_QUERY = "Neoplasms/drug therapy[mh]"
-QUERIES = {"few hits": "metformin[ti] AND lactic[ti]", "many hits": "insulin[tiab] AND Rats[mh]"}
+QUERIES = {"few hits": "metformin[ti] AND lactic[ti]", "many hits": "insulin[tiab] AND Animals[mh:noexp]"}
 UPDATE = """
 [[step]]
 job = "ingest"

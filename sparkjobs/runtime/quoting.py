@@ -20,6 +20,7 @@ from sparkjobs.spark.placement import estimate
 from sparkjobs.stages import evidence
 from sparkjobs.store.batches import Batch
 from sparkjobs.store.bitmaps import to_bitmap
+from sparkjobs.store.held import hold
 from sparkjobs.store.scan import Topic
 from udfs.arrays import to_numpy
 from udfs.graph.vertices import look_up
@@ -49,6 +50,7 @@ def quote_triples(
     if not evidence.has_imported(sources):
         found = found or Stances.of(find_predications(context, topic, sources, wanted))
         topic = _worth_reading(context, topic, found.latest(keys, QUOTED), records)
+        topic = hold(context, topic, evidence.own_reads(sources, quotations.PREDICATION_COLUMNS))
     rows = evidence.predications(context, topic, sources, quotations.PREDICATION_COLUMNS, wanted.test)
     return _latest_of(rows.map(quotations.quote_predications, QUOTATIONS), len(keys))
 

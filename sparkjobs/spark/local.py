@@ -24,6 +24,8 @@ MIN_JAVA = 17
 MEGABYTE, GIGABYTE = 1 << 20, 1 << 30
 WORKER_GIGABYTES = 1
 MAX_HEAP_GIGABYTES = 31  # past this the JVM doubles the size of its pointers
+LIGHT_JVM = "-XX:+UseParallelGC -XX:TieredStopAtLevel=1"
+"""Without a large graph the JVM does little but hand out tasks, and its optimising compiler only takes the cores."""
 INSTALL_JAVA = (
     "Install it (`sudo apt-get install openjdk-17-jre-headless`, `sudo dnf install java-17-openjdk-headless` "
     "or `brew install --cask temurin@17`), or point JAVA_HOME at one."
@@ -62,15 +64,13 @@ def _defaults(graphframes: bool) -> dict[str, str]:
     gigabytes = psutil.virtual_memory().total // GIGABYTE
     # Half of the memory is the JVM's at most; the rest is for a Python worker on each core.
     cores = max(1, min(usable_cores(), gigabytes // 2 // WORKER_GIGABYTES))
-    # Without a graph the JVM does little but hand out tasks, and its optimising compiler only takes the workers' cores.
-    compiler = "" if graphframes else "-XX:TieredStopAtLevel=1"
     return {
         "spark.app.name": "citemill",
         "spark.master": f"local[{cores}]",
         "spark.driver.memory": f"{max(1, min(gigabytes // 3, MAX_HEAP_GIGABYTES))}g",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
-        "spark.driver.defaultJavaOptions": f"-XX:+UseParallelGC {compiler}",
+        "spark.driver.defaultJavaOptions": "-XX:+UseParallelGC" if graphframes else LIGHT_JVM,
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.session.timeZone": "UTC",

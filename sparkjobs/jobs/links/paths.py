@@ -6,6 +6,7 @@ from pyspark.sql import functions as F
 
 from sparkjobs.spark.distributed import from_frame
 from sparkjobs.spark.graphframes import graph_frame
+from sparkjobs.spark.local import LIGHT_JVM
 from sparkjobs.spark.rows import as_frame
 from sparkjobs.spark.session import Session
 from udfs.arrays import Floats
@@ -17,6 +18,7 @@ def find_paths(session: Session, ids: pa.Array, start: str, steps: Steps, steps_
     """The rows of PATHS that lead from the start along these steps."""
     if not len(steps.near):
         return PATHS.empty_table()
+    session.configure({"spark.driver.defaultJavaOptions": LIGHT_JVM})
     used = np.union1d(steps.near, steps.far)
     vertices = pa.table({"id": ids.take(used), "steps": steps_of_each[used].astype(np.int64)})
     ends = {"src": ids.take(steps.near), "dst": ids.take(steps.far)}
