@@ -82,6 +82,7 @@ def read_rows_of(root: Location, part: Part, columns: Sequence[str], table: Tabl
 def _chosen_rows(file: pq.ParquetFile, columns: Sequence[str], table: Table, kept: Mask) -> pa.Table:
     sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
     is_read = np.array([share.any() for share in np.split(kept, np.cumsum(sizes))[:-1]], bool)
+    is_read[-1] |= not is_read.any()  # pyarrow 18 refuses to read none, and the last is the smallest
     rows = file.read_row_groups(np.flatnonzero(is_read).tolist(), columns, use_threads=False)
     kept = kept[np.repeat(is_read, sizes)]
     rows = _with_lacking(rows, len(kept), columns, table)
