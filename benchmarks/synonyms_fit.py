@@ -28,7 +28,7 @@ from udfs.synonyms.names import comparable_pairs
 from udfs.synonyms.parameters import Mining
 from udfs.synonyms.patterns import ContextPattern, match
 from udfs.synonyms.rules import built_in_rules
-from udfs.synonyms.screen import gather_evidence
+from udfs.synonyms.screen import DOUBTS, gather_evidence
 
 sys.path.append(str(DATA.parent))
 import score
@@ -58,6 +58,7 @@ def fit(citations: pa.Table, curated: set[str]) -> tuple[dict[str, float], dict[
     model = LogisticRegression(solver="newton-cholesky").fit(evidence, correct)
     weights = pd.Series([*model.intercept_, *model.coef_[0]], ["bias", *evidence]).round(2)
     weights["siblings"] = SIBLINGS
+    weights[list(DOUBTS)] = weights[list(DOUBTS)].clip(upper=0)  # the report lists them as objections
     return dict(zip(rules.patterns, reliability, strict=True)), weights.to_dict()
 
 

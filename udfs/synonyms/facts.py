@@ -12,6 +12,7 @@ from udfs.arrays import Ints, Mask, group_starts, matches, pair_keys, take
 from udfs.synonyms.contexts import CLOSERS, OPENERS, NamePairs
 from udfs.synonyms.names import NamedWords
 from udfs.synonyms.rules import LINKING_CUES, Rules
+from udfs.text.characters import HYPHEN
 from udfs.text.definitions import NAMES_A_PROTEIN, find_definitions
 from udfs.text.stems import STOP_WORDS
 from udfs.text.words import read_words
@@ -20,7 +21,10 @@ MOLECULAR_CUES = 4  # in an abstract that is about genes
 TIGHT = 4  # steps from one name to the other, as in "A/B/C"
 LONG_CHAIN = 6  # steps from the first name to the last, as in "A/B/C/D"
 FAR = 6  # words between two names
+OFTEN = 3  # times that a citation writes a name
 OPENING_SENTENCES = 3  # with the title: where authors introduce their gene
+ENZYME = r"[^beh]ase$"  # but not disease, base or phase
+MEMBER_NUMBER = r"^\d\d?[a-z]?$|\pL-\d$"
 BARE_LIST = r"^\$GENE\$ (?:\) )?(?:, (?:\$NAME\$ )?)+\$GENE\$$"
 APPOSITION = r"^(?:\( )?\$GENE\$ (?:[/(] (?:\* / )?|<naming> .*)\$GENE\$"
 
@@ -37,6 +41,9 @@ class Fact(StrEnum):
 
     # Of a name
     CAPITALS = "capitals"
+    HYPHEN = "hyphen"
+    PLURAL = "plural"
+    SPECIES_PREFIX = "species_prefix"
     MOLECULAR = "molecular"
     GENE_CUE = "gene_cue"
     OTHER_CUE = "other_cue"
@@ -65,6 +72,18 @@ class Fact(StrEnum):
     ITEM = "item"
     SINGULAR = "singular"
     ACTING = "acting"
+    SEVERAL = "several"
+    THIRD_NAME = "third_name"
+    BOTH_OFTEN = "both_often"
+    SECOND_PREFERRED = "second_preferred"
+
+
+SPELLING_FACTS = {
+    Fact.CAPITALS: r"^\P{Ll}*$",
+    Fact.HYPHEN: HYPHEN,
+    Fact.PLURAL: r"\p{Lu}s$",  # GGAs
+    Fact.SPECIES_PREFIX: r"^(?:[dhmrx]|At|Ce|Dm|Os|Sc)\p{Lu}",  # hCDC20, AtSR1
+}
 
 
 class Abbreviations(NamedTuple):
@@ -99,7 +118,8 @@ def name_facts(words: NamedWords, abbreviations: Abbreviations, rules: Rules) ->
     gene, other = words.among(rules.cues["gene"]), words.among(rules.cues["other"])
     cue_before = words.beside(words.among(["of", "in"]), at, -1) & words.beside(gene, at, -2)
     cues = np.bincount(words.row[gene], minlength=len(words.tokens.texts))
-    yield Fact.CAPITALS, at[~matches(words.spellings, r"\p{Ll}")[words.spelling[at]]]
+    for fact, pattern in SPELLING_FACTS.items():
+        yield fact, at[matches(words.spellings, pattern)[words.spelling[at]]]
     yield Fact.MOLECULAR, at[cues[words.row[at]] >= MOLECULAR_CUES]
     yield Fact.GENE_CUE, at[cue_before | words.beside(gene, at, next_word)]
     yield Fact.OTHER_CUE, at[words.beside(other, at, next_word)]
@@ -132,8 +152,7 @@ def pair_facts(
     yield Fact.ACROSS_SPECIES, in_one_chain & names_an_organism
     yield Fact.ACTING, in_one_chain & _word_after(words, chain_end[two], words.among(rules.cues["acting"]))
     yield Fact.GLOSSED, followed_by([",", "(", "is"]) & followed_by(["a", "an", "the"], 1)
-    role = rules.cues["role"]
-    yield Fact.ROLE, (tight & words.beside(words.among(role), one, -1)) | followed_by(["gene", "protein", "locus"])
+    yield Fact.ROLE, (tight & _have_a_role(words, pairs, rules)) | followed_by(["gene", "protein", "locus"])
     yield Fact.OTHER_AFTER, followed_by(rules.cues["other"]) | words.beside(words.among(rules.cues["not_gene"]), two, 1)
     first_sentence = words.tokens.sentence[words.tokens.bounds[words.row[one]]]
     yield Fact.OPENING, words.sentence[one] - first_sentence < OPENING_SENTENCES
@@ -167,6 +186,7 @@ def _facts_of_wording(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     is_glued_bracket = words.among(OPENERS) & words.tokens.glued[words.first]
     yield Fact.SUPERSCRIPT, words.beside(is_glued_bracket, one, 1)
     yield Fact.FAR, words_between >= FAR
+    yield Fact.THIRD_NAME, pairs.between(words.name >= 0) > 0
 
     is_content = words.is_word & ~words.among(STOP_WORDS)
     is_bracketed = pairs.between(words.among(OPENERS)) > pairs.between(words.among(CLOSERS))
@@ -192,6 +212,15 @@ def _facts_of_wording(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     yield Fact.STATED, cue_just_before & (other_words == 0) & ~goes_on & ~words.beside(slash, two, 1)
 
 
+def _have_a_role(words: NamedWords, pairs: NamePairs, rules: Rules) -> Mask:
+    """As in "the kinase A/B", "growth factor 1 (A, B)" and "the A gene (B)"."""
+    is_role = words.among(rules.cues["role"]) | matches(words.lower, ENZYME)[words.spelling]
+    is_bracketed = words.beside(words.among(OPENERS), pairs.one, -1)
+    is_numbered = is_bracketed & words.beside(matches(words.lower, MEMBER_NUMBER)[words.spelling], pairs.one, -2)
+    is_after_first = words.beside(is_role, pairs.one, 1) & words.beside(words.among(OPENERS), pairs.one, 2)
+    return words.beside(is_role, pairs.one, -1 - is_bracketed) | is_numbered | is_after_first
+
+
 def _word_after(words: NamedWords, at: Ints, wanted: Mask) -> Mask:
     """Is the next word a wanted one, past a hyphen or a closing bracket?"""
     return words.beside(wanted, at, 1 + words.beside(words.among(["-", *CLOSERS]), at, 1))
@@ -202,6 +231,10 @@ def _facts_of_grammar(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     one, two = pairs
     tight = two - one <= TIGHT
     yield Fact.SINGULAR, tight & _word_after(words, two, words.among(rules.cues["singular"]))
+    is_plural = words.among([f"{word}s" for word in rules.cues["role"]])
+    follows_plural = words.beside(is_plural, one, -1 - words.beside(words.among(OPENERS), one, -1))
+    is_slashed_or_listed = pairs.between(words.among(["/", ","])) > 0
+    yield Fact.SEVERAL, (tight & is_slashed_or_listed & follows_plural) | (pairs.between(is_plural) > 0)
 
     # As in "A (B), C (D) and E/F".
     is_separator = words.among([",", "and", "or"])
@@ -221,3 +254,5 @@ def _facts_of_use(words: NamedWords, pairs: NamePairs, apposed: Mask) -> Iterato
     together = np.maximum(np.bincount(pair, weights=apposed)[pair], 1)
     yield Fact.APART, np.minimum(times[a], times[b]) > together
     yield Fact.ONE_APART, np.maximum(times[a], times[b]) > together
+    yield Fact.BOTH_OFTEN, np.minimum(times[a], times[b]) >= OFTEN
+    yield Fact.SECOND_PREFERRED, times[b] > times[a]

@@ -43,6 +43,7 @@ NOT_SYMBOL = "|".join(
 AFFIX = r"^(?:\p{Ll}{4,}|non|pre|pro|Anti|Non|of|to|and|in)$"
 NOT_AFFIX = r"^(?:alpha|beta|gamma|delta|epsilon|zeta|theta|kappa|sigma)$"
 JOINER = rf"^(?:{HYPHEN}|[.:])$"
+_LETTER_AND_DIGIT = re.compile(r"[A-Z]\d")
 _MEMBER_OF_FAMILY = re.compile(r"I*\d+[A-Z]?|\d*(?:[A-Z]|ALPHA|BETA|GAMMA|DELTA)\d?|\d*I+V?")
 
 
@@ -93,6 +94,8 @@ def are_siblings(a: str, b: str) -> bool:
         return False  # MRE11 and MRE11A
     stem = a[:shared].rstrip("0123456789I")
     one, two = a[len(stem) :], b[len(stem) :]
+    if stem.isalpha() and all(map(_LETTER_AND_DIGIT.fullmatch, (one, two))) and one[1] != two[1]:
+        return False  # CDC2 and CDK1
     are_members = all(map(_MEMBER_OF_FAMILY.fullmatch, (one, two)))
     return len(stem) >= 2 and are_members and one[0].isdigit() == two[0].isdigit()
 

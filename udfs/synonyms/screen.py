@@ -12,7 +12,7 @@ from scipy import special
 
 from udfs.arrays import Floats, Mask, matches
 from udfs.synonyms.counts import Counts, facts_about
-from udfs.synonyms.facts import Fact
+from udfs.synonyms.facts import SPELLING_FACTS, Fact
 from udfs.synonyms.names import are_siblings
 from udfs.synonyms.network import Network
 from udfs.synonyms.patterns import PatternMatches
@@ -47,7 +47,12 @@ OF_PAIR = {
     Fact.ITEM: "are one item of a list, as in “A (B), C (D)”",
     Fact.SINGULAR: "take a verb in the singular",
     Fact.ACTING: "act together, as in “A/B-dependent”",
+    Fact.SEVERAL: "go with a plural, as in “the ligases A/B”",
+    Fact.THIRD_NAME: "have a third name between them",
+    Fact.BOTH_OFTEN: "are each written three times or more",
+    Fact.SECOND_PREFERRED: "are written with the less used name first",
 }
+OF_EITHER_NAME = (*SPELLING_FACTS, Fact.OTHER_CUE, Fact.DEFINED_OTHER)
 DOUBTS = (
     Fact.SPELLED_WITH,
     Fact.CHAINED,
@@ -67,6 +72,8 @@ SPELLINGS = {
     "long": r"\S{10}",
     "yeast_protein": r"\dP\b",
     "compound": r"\d[A-Z]{3}|\d[A-Z]{2}\d",
+    "mass": r"\bP\d+\b",  # p53
+    "approved_form": r"\b[A-Z]{3,6}\d\d?\b|\b[A-Z]{2,6}\d\d?[A-Z]\d?\b",  # ABCG2, SLC16A9
     "catalogue": r"\b(?:KIAA|C\d+ORF|CD|SLC|TNFR?SF|ZNF|RNF)\d",  # a name that a gene has besides its own
     "serial_number": r"\d{4}",
     "one_microrna": r"^MIR\d\S* (?:[^M]|M[^I])|^(?:[^M]|M[^I])\S* MIR\d",
@@ -121,9 +128,12 @@ def gather_evidence(counts: Counts, matched: PatternMatches, reliability: Floats
         "molecular_both": some_suffices(np.minimum(*shares(Fact.MOLECULAR))),
         "molecular_either": some_suffices(np.maximum(*shares(Fact.MOLECULAR))),
         "gene_cue_either": some_suffices(np.maximum(*shares(Fact.GENE_CUE))),
-        **{f"{fact}_either": np.maximum(*shares(fact)) for fact in (Fact.CAPITALS, Fact.OTHER_CUE, Fact.DEFINED_OTHER)},
+        "gene_cue_both": some_suffices(np.minimum(*shares(Fact.GENE_CUE))),
+        **{f"{fact}_either": np.maximum(*shares(fact)) for fact in OF_EITHER_NAME},
+        "slashed_and_apart": pair.slashed * pair.apart / pair.seen**2,
         "fused": (fused.seen + reversed_fused.seen) / (fused.seen + reversed_fused.seen + cited),  # BCR-ABL1
         "siblings": list(map(are_siblings, a, b)),
+        "same_letters": [_letters(x) == _letters(y) for x, y in zip(a, b, strict=True)],
         "extended": list(map(str.startswith, b, a)),
         "prefixed": [x.endswith(y) or y.endswith(x) for x, y in zip(a, b, strict=True)],
         "fragment": [bool(FRAGMENT.fullmatch(added)) for added in map(str.removeprefix, b, a)],
@@ -131,6 +141,11 @@ def gather_evidence(counts: Counts, matched: PatternMatches, reliability: Floats
         **{name: matches(matched.pairs, pattern) for name, pattern in SPELLINGS.items()},
     }
     return pd.DataFrame(evidence, dtype=float)
+
+
+def _letters(name: str) -> str:
+    """Those before its first digit."""
+    return re.split(r"\d", name)[0]
 
 
 def are_clear(evidence: pd.DataFrame) -> Mask:
