@@ -54,7 +54,7 @@ def test_siblings(pair):
     assert are_siblings(*pair.split())
 
 
-@pytest.mark.parametrize("pair", ["CIP1 WAF1", "GBA GBA1", "MRE11 MRE11A", "SORL1 SORLA", "CARD15 CARDIAK", "P21 P27"])
+@pytest.mark.parametrize("pair", ["CDC2 CDK1", "GBA GBA1", "MRE11 MRE11A", "SORL1 SORLA", "CARD15 CARDIAK", "P21 P27"])
 def test_not_siblings(pair):
     assert not are_siblings(*pair.split())
 

@@ -153,6 +153,12 @@ def test_an_alias_alone_gives_a_gene_no_new_term():
     assert b"YAK5" not in lexicon_file(synonyms, known, 0.3)
 
 
+def test_a_name_with_a_species_prefix_makes_no_new_concept():
+    synonyms, _, known = results_of([about("hQRS1", "The kinase hQRS1 (also called TUV2) was cloned.")], [["QRS1"]])
+    assert synonyms["status"].to_pylist() == ["new"]
+    assert b"TUV2" not in lexicon_file(synonyms, known, 0.3)
+
+
 def test_a_known_pair_names_its_source():
     gene = {"id": "NCBIGene:1", "name": "QRS1", "source": "hgnc"}
     merged = gene | {"terms": ["QRS1", "TUV2", "WXY3", "OWN4"], "curated_terms": ["OWN4"]}
@@ -171,11 +177,29 @@ def test_a_known_pair_names_its_source():
         "The kinase QRS1, a homolog of TUV2, was cloned.",
         "The kinase QRS1, also known as TUV2 binding protein, was cloned.",
         "The kinase QRS1(TUV2), a sensor, was cloned.",
+        "The kinase ZED4(QRS1) (also called TUV2) was cloned.",
+        "The kinases ZED4/QRS1 (encoding TUV2 and YAK5) were cloned.",
         "The solvent CH3OH (also called CHCl3) was used.",
     ],
 )
 def test_fragments_mutants_homologues_and_solvents_are_not_new_pairs(opening):
     assert not results_of([about("QRS1", opening)] * 3, [["QRS1"]])[0]
+
+
+@pytest.mark.parametrize(
+    ("plain", "doubtful"),
+    [
+        ("The ligase QRS1/TUV2 was cloned.", "The ligases QRS1/TUV2 were cloned."),
+        ("The kinase QRS1 (also called TUV) was cloned.", "The kinase QRS1 (also called TUVs) was cloned."),
+        ("We cloned growth factor 1 (QRS1, TUV2).", "We cloned them again today (QRS1, TUV2)."),
+    ],
+)
+def test_a_plural_counts_against_a_pair_and_one_proteins_long_name_for_it(plain, doubtful):
+    [surer], [weaker] = (
+        results_of([about("QRS1", opening)], min_confidence=0)[0]["confidence"].to_pylist()
+        for opening in (plain, doubtful)
+    )
+    assert 1 - weaker > 1.5 * (1 - surer)
 
 
 def test_one_citations_slash_makes_no_new_pair_unless_the_two_take_a_singular_verb():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +27,7 @@ SOURCES = pa.schema([("subject", TEXT), ("fact", TEXT), ("middle", TEXT), ("pmid
 QUOTES = SOURCES.append(pa.field("sentence", TEXT))
 
 Selection = Callable[[pa.Table], pa.Table]
+Values: TypeAlias = pa.Array | Sequence[str]
 
 
 class Counts(Protocol):
@@ -48,16 +49,16 @@ def totals_schema(keys: Sequence[str]) -> pa.Schema:
     return pa.schema([*(COUNTS.field(name) for name in (*keys, *MEASURES)), ("rows", LONG)])
 
 
-def among(rows: pa.Table, column: str, values: pa.Array | Sequence[str]) -> pa.Table:
+def among(rows: pa.Table, column: str, values: Values) -> pa.Table:
     wanted = values if isinstance(values, pa.Array) else pa.array(values, TEXT)
     return rows.filter(pc.is_in(rows[column], wanted))
 
 
 def facts_about(
-    counts: Counts, subjects: Iterable[str], facts: Iterable[Fact], keys: Sequence[str], limit: int | None = None
+    counts: Counts, subjects: Values, facts: Iterable[Fact], keys: Sequence[str], limit: int | None = None
 ) -> pa.Table:
-    wanted, stated = pa.array(list(subjects), TEXT), [fact.value for fact in facts]
-    return counts.total(lambda rows: among(among(rows, "fact", stated), "subject", wanted), keys, limit)
+    stated = [fact.value for fact in facts]
+    return counts.total(lambda rows: among(among(rows, "subject", subjects), "fact", stated), keys, limit)
 
 
 @dataclass(frozen=True)

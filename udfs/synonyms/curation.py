@@ -5,9 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from udfs.arrays import matches
 from udfs.medline.exports import csv_lines
 from udfs.schema import TEXT
-from udfs.synonyms.facts import Fact
+from udfs.synonyms.facts import SPELLING_FACTS, Fact
 from udfs.synonyms.genes import Genes
 from udfs.vocabulary.lexicons import Record, written_row
 from udfs.vocabulary.tables import Group
@@ -39,8 +40,10 @@ def _is_safe(pair: Pair) -> bool:
     """A wrong term mislabels every later citation, so a pair needs more than confidence to become one.
 
     A sentence must state it plainly, or several citations must write it. None may treat the two as two genes, or
-    as those of two species.
+    as those of two species. A name such as mSin3a is a known gene's in disguise, and would make a second concept of it.
     """
+    if matches(pa.array([pair["name"], pair["synonym"]]), SPELLING_FACTS[Fact.SPECIES_PREFIX]).any():
+        return False
     facts = {each["fact"] for each in pair["facts"]}
     is_attested = Fact.STATED in facts or len(pair["examples"]) >= LEAST_CITATIONS
     is_doubted = pair["objections"] or pair["inferred"] or pair["group"] is None or Fact.ORTHOLOGUES in facts

@@ -184,7 +184,8 @@ def _facts_of_wording(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     one, two = pairs
     words_between = pairs.between(words.is_word)
     is_glued_bracket = words.among(OPENERS) & words.tokens.glued[words.first]
-    yield Fact.SUPERSCRIPT, words.beside(is_glued_bracket, one, 1)
+    has_superscript = words.beside(is_glued_bracket, one, 1) | words.beside(is_glued_bracket, two, 1)
+    yield Fact.SUPERSCRIPT, has_superscript | words.beside(is_glued_bracket, one, -1)
     yield Fact.FAR, words_between >= FAR
     yield Fact.THIRD_NAME, pairs.between(words.name >= 0) > 0
 
@@ -197,14 +198,12 @@ def _facts_of_wording(words: NamedWords, pairs: NamePairs, rules: Rules) -> Iter
     goes_on = words.beside(is_content | words.among(["-"]), two, 1)
     yield Fact.MODIFIER, goes_on & (is_bracketed | has_cue)
     is_part_of_name = words.among(["-"]) | (words.name >= 0)
-    slash = words.among(["/"])
-    # In "A/B (also called C/D)", B is not C.
-    ends_a_chain = words.beside(slash, one, -1) & ~words.beside(slash, one, 1) & words.beside(slash, two, 1)
-    # Nor in "A and B (called C and D)".
-    is_and, is_name = words.among(["and"]), words.name >= 0
-    ends_a_list = words.beside(is_and, one, -1) & words.beside(is_name, one, -2) & words.beside(is_and, two, 1)
     is_tail = words.beside(is_part_of_name, one, -1) | words.beside(is_part_of_name, two, -1)
-    yield Fact.TAIL, is_tail | ends_a_chain | (ends_a_list & has_cue)
+    # B is not C in "A/B (C/D)", nor in "A and B (called C and D)".
+    slash, joiner = words.among(["/"]), words.among(["/", "and"])
+    between_chains = words.beside(slash, one, -1) & ~words.beside(slash, one, 1) & words.beside(slash, two, 1)
+    ends_a_list = words.beside(joiner, one, -1) & words.beside(words.name >= 0, one, -2)
+    yield Fact.TAIL, is_tail | between_chains | (ends_a_list & has_cue & words.beside(joiner, two, 1))
     yield Fact.ORTHOLOGUES, pairs.between(words.among(rules.cues["homology"])) > 0
 
     naming = words.among(rules.cues["naming"])

@@ -89,6 +89,8 @@ def is_name(spellings: pa.Array, not_names: Sequence[str], strict: bool) -> Mask
 
 def are_siblings(a: str, b: str) -> bool:
     """ERK1 and ERK2, or LC3I and LC3II: one stem, and a different number or letter after it."""
+    if a[:2] != b[:2]:
+        return False
     shared = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     if a[shared:].strip("I") + b[shared:].strip("I") and shared == min(len(a), len(b)):
         return False  # MRE11 and MRE11A

@@ -4,13 +4,15 @@ Evidence is in shares and not in counts, so that it means much the same in a cor
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import special
 
-from udfs.arrays import Floats, Mask, matches
+from udfs.arrays import Floats, Mask, matches, to_numpy
 from udfs.synonyms.counts import Counts, facts_about
 from udfs.synonyms.facts import SPELLING_FACTS, Fact
 from udfs.synonyms.names import are_siblings
@@ -22,6 +24,7 @@ OFTEN, OFTEN_SHARE = 2, 0.1  # citations that treat the two as two: too many to 
 LEAST_SHARE = 1e-4
 NEGLIGIBLE_SHARE = 0.02
 SHARE_IN_NO_CITATIONS = 0.2  # a name's shares are drawn towards this, as if by one more citation
+FIRST_DIGIT = re.compile(r"\d")
 FRAGMENT = re.compile(r"[NC](?:T[DF]?)?|FL|WT|K[NDO]|DN|ICD|ECD|DELTA.*|MUT|S")  # added to a name, as in Apc1N
 
 OF_PAIR = {
@@ -64,6 +67,7 @@ DOUBTS = (
     Fact.ORTHOLOGUES,
     Fact.ACROSS_SPECIES,
     Fact.ACTING,
+    Fact.SEVERAL,
 )
 DOUBTFUL_SHARE = 0.5  # of a pair's citations
 SPELLINGS = {
@@ -80,72 +84,75 @@ SPELLINGS = {
 }
 
 
-def tally_facts(counts: Counts, subjects: Iterable[str]) -> pd.DataFrame:
-    """For each subject, the citations in which each fact holds of it."""
-    index, facts = pd.Index(list(dict.fromkeys(subjects)), dtype=object), pd.Index([fact.value for fact in Fact])
-    found = facts_about(counts, index, Fact, ["subject", "fact"]).to_pandas()
-    tally = np.zeros((len(index), len(facts)), dtype=np.int32)
-    tally[index.get_indexer(found.subject), facts.get_indexer(found.fact)] = found.citations
-    return pd.DataFrame(tally, index, facts)
-
-
 def gather_evidence(counts: Counts, matched: PatternMatches, reliability: Floats) -> pd.DataFrame:
     """A row for each pair that the patterns match, and a column for each weight."""
     network = Network.of(matched.pairs)
-    pairs, names = matched.pairs.to_pylist(), np.array(network.names.to_pylist(), dtype=object)
-    a, b = names[network.a], names[network.b]
-    facts = tally_facts(counts, [*pairs, *names, *(a + b), *(b + a)])
-    pair, one, two, fused, reversed_fused = (
-        facts.loc[subjects].reset_index(drop=True) for subjects in (pairs, a, b, a + b, b + a)
-    )
+    a, b = network.names.take(network.a), network.names.take(network.b)
+    run_together = pc.binary_join_element_wise(a, b, ""), pc.binary_join_element_wise(b, a, "")  # BCR-ABL1
+    pair, one, two, *fusions = _tally_facts(counts, [matched.pairs, a, b, *run_together])
 
     found = matched.by_pattern().assign(reliability=lambda rows: reliability[rows.pattern])
     by_pair = found.assign(support=found.reliability * found.citations).groupby("pair")
     support, cited = by_pair.support.sum().to_numpy(), np.minimum(by_pair.citations.sum(), pair.seen)
-    support_of_name = network.at_nodes(support)
-
+    support_of_name, fused = network.at_nodes(support), sum(fusion.seen for fusion in fusions)
     objections = pair.listed + pair.joined
-
-    def shares(fact: Fact) -> list[Floats]:
-        return [(name[fact] + SHARE_IN_NO_CITATIONS) / (name.seen + 1) for name in (one, two)]
-
-    def log_share(part: Floats, *wholes: Floats) -> Floats:
-        return np.log(np.maximum(part / np.maximum(*wholes), LEAST_SHARE))
-
-    def some_suffices(share: Floats) -> Floats:
-        """A name that is a gene's in a third of its citations is nearly as sure as one that is so in all."""
-        return np.log(share + NEGLIGIBLE_SHARE)
-
     evidence = {
         "reliability": np.log(by_pair.reliability.max()),
         "patterns": np.log(np.minimum(by_pair.size(), MOST_PATTERNS)),
-        "share_of_citations": log_share(cited, one.seen, two.seen),
-        "share_of_partners": log_share(support, support_of_name[network.a], support_of_name[network.b]),
+        "share_of_citations": _log_share(cited, one.seen, two.seen),
+        "share_of_partners": _log_share(support, support_of_name[network.a], support_of_name[network.b]),
         **{fact.value: pair[fact] / pair.seen for fact in OF_PAIR},
+        "slashed_and_apart": (pair.slashed / pair.seen) * (pair.apart / pair.seen),
         "repeated": cited > 1,
         "often_two": (objections >= OFTEN) & (objections >= OFTEN_SHARE * pair.seen),
-        "capitals_both": np.minimum(*shares(Fact.CAPITALS)),
-        "molecular_both": some_suffices(np.minimum(*shares(Fact.MOLECULAR))),
-        "molecular_either": some_suffices(np.maximum(*shares(Fact.MOLECULAR))),
-        "gene_cue_either": some_suffices(np.maximum(*shares(Fact.GENE_CUE))),
-        "gene_cue_both": some_suffices(np.minimum(*shares(Fact.GENE_CUE))),
-        **{f"{fact}_either": np.maximum(*shares(fact)) for fact in OF_EITHER_NAME},
-        "slashed_and_apart": pair.slashed * pair.apart / pair.seen**2,
-        "fused": (fused.seen + reversed_fused.seen) / (fused.seen + reversed_fused.seen + cited),  # BCR-ABL1
-        "siblings": list(map(are_siblings, a, b)),
-        "same_letters": [_letters(x) == _letters(y) for x, y in zip(a, b, strict=True)],
-        "extended": list(map(str.startswith, b, a)),
-        "prefixed": [x.endswith(y) or y.endswith(x) for x, y in zip(a, b, strict=True)],
-        "fragment": [bool(FRAGMENT.fullmatch(added)) for added in map(str.removeprefix, b, a)],
-        "first_of_family": b == a + "1",
+        "fused": fused / (fused + cited),
+        **_evidence_of_genes(one, two),
+        **_evidence_of_kinship(a.to_pylist(), b.to_pylist()),
         **{name: matches(matched.pairs, pattern) for name, pattern in SPELLINGS.items()},
     }
     return pd.DataFrame(evidence, dtype=float)
 
 
-def _letters(name: str) -> str:
-    """Those before its first digit."""
-    return re.split(r"\d", name)[0]
+def _tally_facts(counts: Counts, lists: Sequence[pa.Array]) -> list[pd.DataFrame]:
+    """For each list of subjects, a row for each subject with the citations in which each fact holds of it."""
+    subjects, facts = pc.unique(pa.chunked_array(lists)), [fact.value for fact in Fact]
+    found = facts_about(counts, subjects, Fact, ["subject", "fact"])
+    row, column = pc.index_in(found["subject"], subjects), pc.index_in(found["fact"], pa.array(facts))
+    tally = np.zeros((len(subjects), len(facts)), dtype=np.int32)
+    tally[to_numpy(row), to_numpy(column)] = to_numpy(found["citations"])
+    return [pd.DataFrame(tally[to_numpy(pc.index_in(some, subjects))], columns=facts) for some in lists]
+
+
+def _log_share(part: Floats, one_whole: Floats, other_whole: Floats) -> Floats:
+    return np.log(np.maximum(part / np.maximum(one_whole, other_whole), LEAST_SHARE))
+
+
+def _evidence_of_genes(one: pd.DataFrame, two: pd.DataFrame) -> dict[str, Floats]:
+    """Whether the names are genes' at all, from the facts of each."""
+
+    def shares(fact: Fact) -> list[Floats]:
+        return [(name[fact] + SHARE_IN_NO_CITATIONS) / (name.seen + 1) for name in (one, two)]
+
+    evidence = {f"{fact}_either": np.maximum(*shares(fact)) for fact in OF_EITHER_NAME}
+    evidence["capitals_both"] = np.minimum(*shares(Fact.CAPITALS))
+    # In logarithms, since a name that is a gene's in a third of its citations is nearly as sure as one in all.
+    for fact in Fact.MOLECULAR, Fact.GENE_CUE:
+        evidence[f"{fact}_both"] = np.log(np.minimum(*shares(fact)) + NEGLIGIBLE_SHARE)
+        evidence[f"{fact}_either"] = np.log(np.maximum(*shares(fact)) + NEGLIGIBLE_SHARE)
+    return evidence
+
+
+def _evidence_of_kinship(earlier: list[str], later: list[str]) -> dict[str, list[bool]]:
+    """How the spelling of one name is built on that of the other, which sorts after it."""
+    pairs = list(zip(earlier, later, strict=True))
+    return {
+        "siblings": [are_siblings(a, b) for a, b in pairs],
+        "same_letters": [FIRST_DIGIT.split(a)[0] == FIRST_DIGIT.split(b)[0] for a, b in pairs],
+        "extended": [b.startswith(a) for a, b in pairs],
+        "prefixed": [a.endswith(b) or b.endswith(a) for a, b in pairs],
+        "fragment": [bool(FRAGMENT.fullmatch(b.removeprefix(a))) for a, b in pairs],
+        "first_of_family": [b == f"{a}1" for a, b in pairs],
+    }
 
 
 def are_clear(evidence: pd.DataFrame) -> Mask:
