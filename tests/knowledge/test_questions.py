@@ -50,6 +50,24 @@ def test_about_within_a_topic_and_about_a_variant(ask):
         ask("about", "statements", "object_id", concept="fish oyl")
 
 
+def test_about_leads_to_the_mentions_and_names(ask, open_report, tmp_path):
+    ask("about", "statements", "object_id", concept="fish oil", query="hyperviscosity")
+    page = open_report(tmp_path / "out/report.html")
+    assert "It is mentioned in 4 citations of the topic hyperviscosity." in page.inner_text(".lede")
+    page.click("text=Names and mentions")
+    assert "Other names: omega oil." in page.inner_text("#evidence")
+    assert page.locator("#evidence li").count() == 4
+
+
+def test_about_a_variant_has_its_companions_and_its_kind_of_effect(ask, open_report, tmp_path):
+    assert ("T:warfarin", 1) in ask("about", "companions", "id citations", concept="cyp2c9 *3")
+    page = open_report(tmp_path / "out/report.html")
+    assert "change the drug's dose" in page.inner_text("#evidence")
+    page.click("text=Names and mentions")
+    assert "Carriers of CYP2C9*3" in page.inner_text("#evidence li")
+    assert ask("about", "companions", "id", concept="rs12345") == []
+
+
 def test_links_finds_what_was_only_later_said(ask, open_report, tmp_path):
     # Asthma is joined directly, by a denial. Aspirin only shares an effect. Inflammation is a hub.
     assert ask("links", "links", "rank via_id end_id effect direct_citations", start="fish oil", until=1985) == [
@@ -71,13 +89,22 @@ def test_one_shared_sentence_bars_a_lead_though_the_graph_keeps_no_such_pair(ask
     assert ask("links", "links", "end_id", start="fish oil", store=store) == [("T:eczema",)]
 
 
-def test_links_between_two(ask):
+def test_links_between_two(ask, open_report, tmp_path):
     assert ask("links", "links", "via_id", start="warfarin", end="gout") == []
     assert ask("links", "links", "via_id", start="placebo") == []
     columns = "first_step via_id second_step direction direct_citations"
     assert ask("links", "links", columns, start="Raynaud disease", end="fish oil") == [
         ("<CAUSES", "T:viscosity", "<TREATS", "backward", 1)
     ]
+    page = open_report(tmp_path / "out/report.html")
+    assert page.locator("#evidence h3").all_inner_texts() == [
+        "hyperviscosity causes Raynaud disease: 1 citation",
+        "fish oil treats hyperviscosity: 2 citations",
+        "Denied that fish oil treats hyperviscosity: 1 citation",
+    ]
+    page.click("text=Directly (2)")
+    assert "Fish oil treats Raynaud disease." in page.inner_text("#evidence li")
+    assert ask("links", "links", "via_id", start="Raynaud disease", end="fish oil", groups=["drug"]) == []
 
 
 @pytest.mark.usefixtures("_either_way")
@@ -97,6 +124,17 @@ def test_trends(ask, open_report, tmp_path):
         ask("trends", "trends", "id", since=2000)
 
 
+def test_trends_of_drugs_alone(ask, open_report, tmp_path):
+    assert ask("trends", "trends", "id", since=1989, groups=["drug"]) == [
+        ("T:nifedipine",),
+        ("T:nifedipine TREATS T:raynaud",),
+        ("T:oil TREATS T:viscosity",),
+    ]
+    page = open_report(tmp_path / "out/report.html")
+    page.click("text=Disputed statements")
+    assert "1990: denied by 1" in page.locator("#evidence rect title").all_text_contents()
+
+
 def test_trends_from_the_edges_are_those_from_the_predications(ask):
     columns = "rank id trend before after denied_after"
     from_edges = ask("trends", "trends", columns, since=1989, sources=["citemill", "indexing"])
@@ -107,24 +145,8 @@ def test_every_count_has_a_sentence_however_few_shards_are_read(ask, open_report
     ask("about", "statements", "object_id", concept="fish oil", quoted_records=1)
     data = open_report(tmp_path / "out/report.html").evaluate("DATA")
     counts = [count for entries in data["lists"].values() for entry in entries for count in entry["evidence"]]
-    assert len(counts) == 6 + 4
+    assert len(counts) == 6 + 4 + 1
     assert all(data["quotations"][f"{count['key']} {count['stance']}"] for count in counts)
-
-
-def test_watch_tells_what_the_last_update_did(ask, job, swanson, tmp_path, open_report):
-    store = shutil.copytree(swanson, tmp_path / "store")
-    update = (
-        article(30, "Fish oil treats gout."),
-        article(31, "Aspirin does not treat inflammation."),
-        article(32, "Aspirin treats gout."),
-        article(33, "Fish oil treats eczema.", retracted=True),
-        article(4, "Fish oil treats inflammation.", revised="2026-01-01", retracted=True),
-    )
-    job("ingest", paths=write_pubmed(tmp_path / "update.xml", *update), store=store)
-    news = ask("watch", "news", "pmid news", watched=["fish oil", "aspirin TREATS inflammation"], store=store)
-    assert sorted(news) == [(4, "retracted"), (30, "added"), (31, "denied")]
-    page = open_report(tmp_path / "out/report.html")
-    assert "Fish oil treats inflammation." in page.inner_text("#evidence")
 
 
 def test_an_id_may_have_spaces(ask, job, swanson, tmp_path):

@@ -17,7 +17,7 @@ FINDER = ConceptFinder(
             concept("MESH:D3", "Eczema", "disorder"),
             concept("MESH:D4", "Cats", "organism", "Cat"),
             concept("NCBIGene:847", "CAT", "gene", heading="Catalase", merged_ids=["MESH:D5"]),
-            concept("NCBIGene:3553", "IL1B", "gene", "IL-1β"),
+            concept("NCBIGene:3553", "IL1B", "gene", "IL-1β", xrefs=["HGNC:5992", "UniProtKB:P01584"]),
             concept("MESH:D6", "Feline", "organism", "cats"),
         ]
     )
@@ -29,7 +29,7 @@ FINDER = ConceptFinder(
     [
         *[(typed, "MESH:D1") for typed in ("MESH:D1", "mesh:d1", "D1", " alzheimers  DISEASE", "Alzheimer’s disease")],
         *[(typed, "NCBIGene:847") for typed in ("ncbigene:847", "CAT", "catalase", "MESH:D5")],
-        *[(typed, "NCBIGene:3553") for typed in ("il1b", "IL 1beta")],
+        *[(typed, "NCBIGene:3553") for typed in ("il1b", "IL 1beta", "HGNC:5992", "uniprotkb:P01584")],
         ("cats", "MESH:D4"),
         ("Eczema", "MESH:D2"),
     ],
@@ -44,9 +44,10 @@ def test_an_ambiguous_name_lists_the_choices():
     assert [choice.name for choice in FINDER.choices("cat")] == ["Cats", "CAT"]
 
 
-def test_a_misspelt_name_gets_a_suggestion():
+@pytest.mark.parametrize("typed", ["alzhiemer disease", "alzheimer"])
+def test_a_misspelt_or_unfinished_name_gets_a_suggestion(typed):
     with pytest.raises(InputError, match='Did you mean "Alzheimer Disease"'):
-        FINDER.find("alzhiemer disease")
+        FINDER.find(typed)
 
 
 @pytest.mark.parametrize("typed", ["", "?", "*", "alz*", "MESH:D9"])

@@ -1,7 +1,13 @@
 """The tables that `about`, `links`, `trends` and `watch` give."""
 
+from enum import StrEnum
+
 from udfs.medline.tables import PMID
 from udfs.schema import BOOL, FLOAT, INT, LONG, TEXT, Column, Table, list_of, struct
+from udfs.vocabulary.tables import Group
+
+DRUG = "drug"
+GroupOrDrug = StrEnum("GroupOrDrug", sorted([*map(str, Group), DRUG]))  # type: ignore[misc]
 
 _TRIPLE = (
     Column("subject_id", TEXT, "The subject's id."),
@@ -85,19 +91,26 @@ TRENDS = Table(
         Column("after", LONG, "Those from that year on."),
         Column("denied_after", LONG, "Those from that year on that deny it."),
         Column("growth", FLOAT, "`after` over what the topic's own growth would give. Null if it is new."),
+        Column("denied_before", LONG, "Those from before the year that deny it."),
+        Column("p_value", FLOAT, "Of the G test, with no correction for the thousands of tests."),
     ),
 )
 
 NEWS = Table(
     "news",
-    grain="changed citation and watched triple that it has",
+    grain="watched triple that a changed citation has gained or lost",
     key=("pmid", "subject_id", "predicate", "object_id", "stance"),
     columns=(
-        Column("news", TEXT, "`added`, `denied`, `tested` or `retracted`."),
+        Column("news", TEXT, "`added`, `denied`, `tested`, `retracted` or `withdrawn`."),
         PMID,
         *_TRIPLE,
-        Column("stance", TEXT, "Whether the citation is `for` the triple, `against` it or only `testing` it."),
-        Column("change", TEXT, "What happened to the citation. One that was `revised` may have said so before."),
+        Column("stance", TEXT, "Whether the citation is, or was, `for` the triple, `against` it or only `testing` it."),
+        Column("change", TEXT, "What happened to the citation: `added`, `revised`, `retracted` or `deleted`."),
+        Column("first", BOOL, "It is `added`, and no earlier citation asserts it. Null for a variant's effect."),
         Column("sentence", TEXT, "The sentence that says so."),
+        Column(
+            "source", TEXT, "`citemill` for the text, or `indexing` for NLM's headings. Null for a variant's effect."
+        ),
+        Column("generic", BOOL, "One of the two concepts is too general to inform. These rows come last."),
     ),
 )

@@ -20,9 +20,6 @@ BETWEEN_PARTS = "\t"
 STAR = "★"
 """Stands for a star that belongs to a value, as in CYP2C19*2, and is no wildcard."""
 
-Pattern = list[str | None]
-"""A subject's id, a predicate and an object's id. None stands for any."""
-
 _PREDICATE = rf"(?<!\S)({'|'.join(name.replace('_', '[_ ]') for name in PREDICATES)})(?!\S)"
 
 
@@ -48,12 +45,13 @@ def parts_of(spelt: str) -> list[str | None]:
     return [None if part == WILDCARD else part.replace(STAR, WILDCARD) for part in spelt.split(BETWEEN_PARTS)]
 
 
-def watched_patterns(typed: str, concepts: ConceptFinder) -> list[Pattern]:
-    """A statement as it stands, or a concept as the subject or the object of any."""
-    if concepts.choices(typed) or not re.search(_PREDICATE, typed, re.IGNORECASE):
-        concept = concepts.find(typed)
-        return [[concept.id, None, None], [None, None, concept.id]]
-    return list(map(parts_of, _statement(typed, concepts)[0].spellings))
+def is_statement(typed: str) -> bool:
+    return bool(re.search(_PREDICATE, typed, re.IGNORECASE))
+
+
+def statement_parts(typed: str, concepts: ConceptFinder) -> list[str | None]:
+    """The subject's id, the predicate and the object's id. None stands for any."""
+    return parts_of(*_statement(typed, concepts)[0].spellings)
 
 
 def read_finding(field: QueryField, term: str, concepts: ConceptFinder) -> tuple[Finding, str]:

@@ -1,17 +1,16 @@
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, findings_report, worded
+from sparkjobs.jobs.about.settings import Settings
+from sparkjobs.reports.findings.page import EvidenceCount, FindingEntry, counted, findings_report
+from sparkjobs.reports.findings.statements import statement_entry, statement_key
 from sparkjobs.runtime.context import Context
-from udfs.knowledge.quotations import AGAINST, FOR, TESTING
-from udfs.knowledge.tables import STATEMENTS
-from udfs.query.findings import BETWEEN_PARTS
 
 SHOWN_STATEMENTS, SHOWN_COMPANIONS = 600, 100
-SAVED_PMIDS, SHOWN_NAMES = 500, 8
+SHOWN_NAMES = 4
 KINDS = {
     "Treatment": ("TREATS", "PREVENTS"),
     "Causes and harms": ("CAUSES", "PREDISPOSES", "COMPLICATES"),
@@ -38,46 +37,49 @@ class Known(NamedTuple):
     """The statements that the page has room for."""
     companions: pa.Table
     quotations: pa.Table
+    """Those that merely mention it have its name as their key."""
+    effects: Mapping[str, Sequence[str]]
+    """Of a variant: what it is said to change, such as the dose, by the key of each triple."""
 
 
-def report(context: Context, known: Known, records: int, concepts: pa.Table) -> str:
-    name, terms, ids, citations, statements, shown, companions, quotations = known
+def report(context: Context, known: Known, settings: Settings, concepts: pa.Table) -> str:
     lists: dict[str, list[FindingEntry]] = defaultdict(list, {kind: [] for kind in KINDS})
-    for row in shown.to_pylist():
-        lists[KIND_OF.get(row["predicate"], "Other statements")].append(_statement(row))
-    lists["In the same sentences"] = list(map(_companion, companions.to_pylist()))
-    by_words: dict[frozenset[str], str] = {}  # MeSH has "Hydrochloride, Metformin" after "Metformin Hydrochloride"
-    for term in name, *terms:
-        by_words.setdefault(frozenset(term.lower().replace(",", " ").split()), term)
-    others = list(by_words.values())[1:]
-    lede = [
-        f"{citations:,} citations mention it" + f" or one of {len(ids) - 1:,} narrower concepts" * (len(ids) > 1) + ".",
-        f"Other names: {'; '.join(others[:SHOWN_NAMES])}{'; and more in run.json' * (len(others) > SHOWN_NAMES)}."
-        * bool(others),
-        f"Of {len(statements):,} statements, the page has the {len(shown):,} best supported that are not generic."
-        * (len(shown) < len(statements)),
-    ]
+    for row in known.shown.to_pylist():
+        lists[KIND_OF.get(row["predicate"], "Other statements")].append(_statement(row, known.effects))
+    lists["In the same sentences"] = list(map(_companion, known.companions.to_pylist()))
+    others = _other_names(known)
+    if known.citations:
+        mentions = EvidenceCount("Mentioned", known.citations, known.name)
+        remark = f"Other names: {'; '.join(others)}." * bool(others)
+        lists["Names and mentions"] = [FindingEntry(known.name, [], f"{known.citations:,}", [mentions], remark)]
+    lede, records = _lede(known, settings, others), settings.quoted_records
     return findings_report(
-        context, "what is known", name, " ".join(lede), lists, quotations, GLOSSARY, records, concepts
+        context, "what is known", known.name, lede, lists, known.quotations, GLOSSARY, records, concepts
     )
 
 
-def _statement(row: dict[str, Any]) -> FindingEntry:
-    key = BETWEEN_PARTS.join(row[name] for name in STATEMENTS.key)
-    counts = {"for": row["citations"], "against": row["negated_citations"], "testing": row["hedged_citations"]}
-    years = " to ".join(map(str, dict.fromkeys(filter(None, [row["first_year"], row["last_year"]]))))
-    kinds = ", ".join(f"{each['kind'].replace('_', ' ')} {each['citations']:,}" for each in row["studies"])
-    return FindingEntry(
-        worded(row["subject_name"], row["predicate"], row["object_name"]),
-        [row["subject_id"], row["object_id"]],
-        ", ".join(f"{count:,} {stance}" for stance, count in counts.items() if count),
-        [
-            EvidenceCount("For", row["citations"], key, FOR, row["pmids"][:SAVED_PMIDS]),
-            EvidenceCount("Against", row["negated_citations"], key, AGAINST, row["negated_pmids"][:SAVED_PMIDS]),
-            EvidenceCount("Only testing", row["hedged_citations"], key, TESTING, row["hedged_pmids"][:SAVED_PMIDS]),
-        ],
-        remark=f"Asserted in {years}. " * bool(years) + f"By kind of study: {kinds}." * bool(kinds),
-    )
+def _other_names(known: Known) -> list[str]:
+    by_words: dict[frozenset[str], str] = {}  # MeSH has "Hydrochloride, Metformin" after "Metformin Hydrochloride"
+    for term in known.name, *known.terms:
+        by_words.setdefault(frozenset(term.lower().replace(",", " ").split()), term)
+    return list(by_words.values())[1:]
+
+
+def _lede(known: Known, settings: Settings, others: list[str]) -> str:
+    who = "It" if len(known.ids) == 1 else f"It, or one of its {counted(len(known.ids) - 1, 'narrower concept')},"
+    where = f" of the topic {settings.query}" if settings.query else " of your list" * bool(settings.pmids)
+    shortest, total, shown = sorted(others, key=len)[:SHOWN_NAMES], len(known.statements), len(known.shown)
+    sentences = [
+        f"{who} is mentioned in {counted(known.citations, 'citation')}{where}.",
+        f"Its other names include {'; '.join(shortest)}." * bool(others),
+        f"statements.csv has {total - shown:,} more statements, which are generic or less cited." * (shown < total),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _statement(row: dict[str, Any], effects: Mapping[str, Sequence[str]]) -> FindingEntry:
+    entry, changed = statement_entry(row), ", ".join(effects.get(statement_key(row), ()))
+    return entry._replace(remark=f"It is said to change the drug's {changed}. {entry.remark}") if changed else entry
 
 
 def _companion(row: dict[str, Any]) -> FindingEntry:

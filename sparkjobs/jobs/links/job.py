@@ -1,13 +1,13 @@
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sparkjobs.jobs.links.direct import find_direct
 from sparkjobs.jobs.links.graph import NO_STEPS, DatedGraph
 from sparkjobs.jobs.links.paths import find_paths
-from sparkjobs.jobs.links.report import report, shown_paths, step_keys
+from sparkjobs.jobs.links.report import Reading, report, shown_paths, step_keys
 from sparkjobs.jobs.links.settings import Settings
 from sparkjobs.runtime.companions import count_companions
 from sparkjobs.runtime.concepts import concept_finder
@@ -18,22 +18,22 @@ from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.settings import stored_parameters
-from sparkjobs.store.batches import Batch
 from sparkjobs.store.scan import Topic
 from udfs.arrays import NOWHERE, Floats, Ints, concatenate, places_among, take, to_numpy, whole
 from udfs.errors import InputError
 from udfs.graph.tables import VERTICES
-from udfs.imports.sources import NATIVE, Source
-from udfs.index.arguments import WithArgument
+from udfs.imports.sources import NATIVE
+from udfs.index.arguments import WithTriple
 from udfs.interchange.flat import flat_csv
+from udfs.interchange.names import NAMES
 from udfs.knowledge import leads
-from udfs.knowledge.companions import beside
+from udfs.knowledge.groups import in_groups
 from udfs.knowledge.hierarchy import Hierarchy
 from udfs.knowledge.links import describe_paths, in_order
-from udfs.knowledge.quotations import MENTION_COLUMNS
+from udfs.knowledge.stances import Stances
+from udfs.knowledge.statements import as_statements
 from udfs.knowledge.steps import Steps
 from udfs.knowledge.tables import LINKS
-from udfs.mentions.tables import MENTIONS
 from udfs.schema import FLOAT, TEXT, conform, with_columns
 from udfs.vocabulary.tables import CONCEPTS
 
@@ -65,16 +65,16 @@ def run(context: Context, settings: Settings) -> Result:
         if NOWHERE in numbers:
             search = Search(ENDS.empty_table(), NO_STEPS, np.zeros(0))
         elif end:
-            search = _between(graph, vertices, *numbers)
+            search = _between(graph, vertices, numbers[0], numbers[1], settings)
         else:
             search = _leads(graph, vertices, numbers[0], topic, settings)
     with context.step("Finding the paths"):
         paths = describe_paths(find_paths(context.session, graph.ids, start.id, search.steps, search.steps_of_each))
         paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), search.ends)
     with context.step("Counting the citations that join them directly"):
-        direct = _direct_citations(context, topic, sources, start.id, end.id) if end else 0
+        direct = find_direct(context, topic, sources, start.id, end.id, settings.quoted_records) if end else None
     names = {f"{role}_name": names_of(vertices, paths[f"{role}_id"]) for role in ("via", "end")}
-    same = {"start_id": start.id, "start_name": start.name, "direct_citations": direct}
+    same = {"start_id": start.id, "start_name": start.name, "direct_citations": direct.citations if direct else 0}
     links = with_columns(paths, **names, **{name: pa.repeat(value, len(paths)) for name, value in same.items()})
     links = conform(links, LINKS.schema)
     if not len(links):
@@ -82,21 +82,24 @@ def run(context: Context, settings: Settings) -> Result:
 
     with context.step("Reading the sentences"):
         shown = shown_paths(links, is_open=end is None)
-        keys = {key for row in shown for key in step_keys(row)}
-        quotations = quote_triples(context, topic, sources, keys, settings.quoted_records)
+        keys = {key for row in shown for key in step_keys(row)} | set(direct.keys if direct else ())
+        found = Stances.of(find_predications(context, topic, sources, WithTriple(keys)))
+        quotations = quote_triples(context, topic, sources, keys, settings.quoted_records, found)
+        read = Reading(as_statements(found, vertices.select(NAMES.names)), quotations)
     return Result(
         tables={LINKS: links},
         counts={"start": str(start), "ends": len(pc.unique(links["end_id"])), "paths": len(links)},
         files={"links.csv": flat_csv([links], LINKS)},
-        report=report(context, start.name, end.name if end else None, settings, links, shown, quotations, direct),
+        report=report(context, start.name, end.name if end else None, settings, links, shown, read, direct),
     )
 
 
-def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int) -> Search:
+def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int, settings: Settings) -> Search:
     is_asked = np.isin(np.arange(len(vertices)), [start, end])
     totals, steps, _ = graph.survey(start, is_asked)
     shared = np.intersect1d(steps.far[steps.near == start], steps.far[steps.near == end])
-    steps = take(steps, np.isin(steps.far, shared) & ~to_numpy(vertices["generic"])[steps.far])
+    is_via = ~to_numpy(vertices["generic"]) & (not settings.groups or in_groups(vertices, settings.groups))
+    steps = take(steps, np.isin(steps.far, shared) & is_via[steps.far])
     both = concatenate([take(steps, steps.near == start), take(steps, steps.near == end).reversed()])
     return Search(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
 
@@ -109,7 +112,7 @@ def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, sett
     joined = np.union1d(related, np.union1d(companions, _rare_companions(graph, topic, start)))
 
     hierarchy = Hierarchy.of(graph.workspace.store.read(CONCEPTS, ["id", "parents"]), graph.ids)
-    is_candidate = to_numpy(pc.is_in(vertices["group"], pa.array(map(str, settings.groups)))) & ~is_generic
+    is_candidate = in_groups(vertices, settings.groups or leads.GROUPS) & ~is_generic
     is_new = is_candidate & ~leads.known_already(start, joined, hierarchy)[: len(vertices)]
     is_via = leads.best_vias(first, is_generic)
     first, second = take(first, is_via[first.far]), graph.steps_leaving(is_via, is_new)
@@ -133,21 +136,6 @@ def _rare_companions(graph: DatedGraph, topic: Topic, start: int) -> Ints:
         return np.zeros(0, np.int32)
     together = count_companions(workspace, topic, topic_of_concepts(workspace, ids, topic), ids)
     return places_among(together["id"], graph.ids)
-
-
-def _direct_citations(context: Context, topic: Topic, sources: Sequence[Source], start: str, end: str) -> int:
-    """Those that relate the two in any way, or have them in one sentence."""
-
-    def in_one_sentence(batch: Batch) -> np.ndarray:
-        near = beside(batch[MENTIONS], pa.array([start]))
-        return batch.pmid[to_numpy(near["row"].filter(pc.equal(near["concept_id"].cast(TEXT), end)))]
-
-    of_start = find_predications(context, topic, sources, WithArgument([start]))
-    pmids = [to_numpy(of_start["pmid"])[WithArgument([end]).test(of_start)]]
-    if NATIVE in sources:
-        with_both = topic_of_concepts(context, [end], topic_of_concepts(context, [start], topic))
-        pmids += context.scan({MENTIONS: MENTION_COLUMNS}, with_both, light=True).gather(in_one_sentence)
-    return len(np.unique(np.concatenate(pmids)))
 
 
 def _published_by(context: Context, year: int | None) -> Topic:

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,20 +19,38 @@ from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.stages.registry import EDGES
 from sparkjobs.store.batches import Batch
 from sparkjobs.store.scan import Topic
-from udfs.arrays import Mask, to_numpy
+from udfs.arrays import Mask, to_numpy, whole
 from udfs.errors import InputError
 from udfs.graph.tables import PREDICATION_EDGES
 from udfs.graph.triples import PREDICATION_COLUMNS
+from udfs.graph.vertices import look_up
 from udfs.imports.sources import Source
 from udfs.interchange.flat import flat_csv
 from udfs.knowledge import trends
+from udfs.knowledge.groups import in_groups
 from udfs.knowledge.tables import TRENDS
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
 from udfs.query.findings import BETWEEN_PARTS
 from udfs.schema import INT, LONG, TEXT, conform, with_columns
+from udfs.vocabulary.tables import CONCEPTS
 
 YEARS = pa.schema({"year": INT, "citations": LONG})
+
+
+class Listable(NamedTuple):
+    barred: pa.Array
+    """The generic concepts, and ISA, since to say what a thing is is no finding."""
+    sought: pa.Array | None
+
+    def among(self, periods: pa.Table) -> pa.Table:
+        parts = pc.split_pattern(periods["id"], BETWEEN_PARTS)
+
+        def has_one_of(wanted: pa.Array) -> Mask:
+            rows = pc.list_parent_indices(parts).filter(pc.is_in(pc.list_flatten(parts), wanted))
+            return np.isin(np.arange(len(periods)), to_numpy(rows))
+
+        return periods.filter(~has_one_of(self.barred) & (self.sought is None or has_one_of(self.sought)))
 
 
 def run(context: Context, settings: Settings) -> Result:
@@ -45,16 +64,16 @@ def run(context: Context, settings: Settings) -> Result:
             f"since: there must be citations both before {settings.since} and from then on. These are {span}."
         )
     described = evidence.describe_concepts(context, sources)
-    generic = described.filter(pc.field("generic"))["id"].combine_chunks()
+    listable = _listable(context, described, settings)
 
     with context.step("Counting concepts by year"):
         mentions = context.scan({MENTIONS: ["concept_id"], CITATIONS: ["year"]}, topic, light=True)
         counts = mentions.map(
             lambda batch: trends.mentions_by_year(batch[MENTIONS], batch[CITATIONS]["year"]), trends.YEARLY
         )
-        concepts, concept_years = _judge(counts, generic, settings)
+        concepts, concept_years = _judge(counts, listable, settings)
     with context.step("Counting statements by year"):
-        statements, statement_years = _judge(_statements_by_year(context, topic, sources), generic, settings)
+        statements, statement_years = _judge(_statements_by_year(context, topic, sources), listable, settings)
     table = _ranked(concepts, statements, described)
     with context.step("Reading the sentences"):
         quotations = {
@@ -68,6 +87,16 @@ def run(context: Context, settings: Settings) -> Result:
         counts={"citations_before": sum(years.values()) - recent, "citations_after": recent, "trends": len(table)},
         files={"trends.csv": flat_csv([spaced], TRENDS)},
         report=report(context, topic, settings, years, table, yearly, quotations),
+    )
+
+
+def _listable(context: Context, described: pa.Table, settings: Settings) -> Listable:
+    barred = pa.array([*described.filter(pc.field("generic"))["id"].to_pylist(), "ISA"])
+    if not settings.groups:
+        return Listable(barred, None)
+    drug = look_up(described["id"], context.store.read(CONCEPTS, ["id", "drug"]), "drug")
+    return Listable(
+        barred, whole(described["id"].filter(in_groups(with_columns(described, drug=drug), settings.groups)))
     )
 
 
@@ -107,7 +136,7 @@ def _statements_by_year(context: Context, topic: Topic, sources: Sequence[Source
     return rows.map(trends.statements_by_year, trends.YEARLY)
 
 
-def _judge(counts: Distributed, generic: pa.Array, settings: Settings) -> tuple[pa.Table, pa.Table]:
+def _judge(counts: Distributed, listable: Listable, settings: Settings) -> tuple[pa.Table, pa.Table]:
     """The trends, and their counts by year."""
     sums = dict.fromkeys(trends.PERIODS.names[1:], "sum")
     with counts.aggregate({"citations": "sum", "denials": "sum"}, counts.seconds).cached(counts.seconds) as yearly:
@@ -115,18 +144,10 @@ def _judge(counts: Distributed, generic: pa.Array, settings: Settings) -> tuple[
         totals = periods.map(lambda rows: [to_numpy(rows[name]).sum() for name in ("before", "after")]).gather()
         before, after = np.sum([[0, 0], *totals], axis=0)
         judge = partial(trends.judge, share_after=(after + 0.5) / (before + after + 1), most=settings.top)
-        judged = periods.aggregate(sums, counts.seconds).map(
-            lambda rows: judge(_informative(rows, generic)), trends.JUDGED
-        )
+        judged = periods.aggregate(sums, counts.seconds).map(lambda rows: judge(listable.among(rows)), trends.JUDGED)
         found = trends.most_surprising(judged.collect(), settings.top)
         ids = found["id"].combine_chunks()
         return found, yearly.map(lambda rows: rows.filter(pc.is_in(rows["id"], ids)), trends.YEARLY).collect()
-
-
-def _informative(periods: pa.Table, generic: pa.Array) -> pa.Table:
-    parts = pc.split_pattern(periods["id"], BETWEEN_PARTS)
-    is_generic = pc.is_in(pc.list_flatten(parts), generic)
-    return periods.filter(~np.isin(np.arange(len(periods)), to_numpy(pc.list_parent_indices(parts).filter(is_generic))))
 
 
 def _ranked(concepts: pa.Table, statements: pa.Table, described: pa.Table) -> pa.Table:

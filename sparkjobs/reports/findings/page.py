@@ -12,6 +12,7 @@ from sparkjobs.runtime.quoting import richest_shards
 from sparkjobs.runtime.topics import topic_of
 from udfs.medline.exports import EXPORT_COLUMNS
 from udfs.medline.tables import CITATIONS
+from udfs.studies.tables import STUDIES
 
 LONGEST_SENTENCE = 600
 ROOM_FOR_SENTENCES = 8_000_000
@@ -35,8 +36,8 @@ class FindingEntry(NamedTuple):
     figure: str
     evidence: Sequence[EvidenceCount]
     remark: str = ""
-    by_year: Sequence[tuple[int, int, int]] = ()
-    """Each year, its citations, and those of the whole topic."""
+    by_year: Sequence[tuple[int, int, int, int]] = ()
+    """Each year, its citations, those that deny it, and those of the whole topic."""
 
 
 def findings_report(
@@ -49,23 +50,34 @@ def findings_report(
     glossary: Mapping[str, str],
     records: int,
     concepts: pa.Table | None = None,
+    since: int | None = None,
 ) -> str:
-    """A citation is saved in full if it lies in the `richest_shards` of so many records, and else as its PMID."""
+    """A citation is saved in full if it lies in the `richest_shards` of so many records, and else as its PMID.
+
+    `since` is the year that the plots mark.
+    """
     entries = [entry for listed in lists.values() for entry in listed]
     quoted = _by_key(quotations)
-    data = {
+    data: dict[str, Any] = {
         "lists": {label: list(map(_for_page, listed)) for label, listed in lists.items() if listed},
         "quotations": quoted,
         "names": concept_names(context, {concept for entry in entries for concept in entry.concepts}, concepts),
+        "since": since,
     }
     listed = (pmid for entry in entries for evidence in entry.evidence for pmid in evidence.pmids)
     pmids = dict.fromkeys([*(quote[0] for quotes in quoted.values() for quote in quotes), *listed])
     saved, _ = richest_shards(context, topic_of(context, np.array(list(pmids), np.int64), retracted=True), records)
     citations = context.scan({CITATIONS: EXPORT_COLUMNS}, saved, light=True).rows(CITATIONS).collect()
+    studies = context.scan({STUDIES: ["pmid", "kind"]}, saved, light=True).rows(STUDIES).collect()
+    data["studies"] = {row["pmid"]: row["kind"] for row in studies.to_pylist() if row["kind"] != "other"}
     held = filter(set(citations["pmid"].to_pylist()).__contains__, pmids)
     return render_report(
         context, __package__, title, data, pmids=held, citations=citations, glossary=glossary, kind=kind, lede=lede
     )
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def worded(subject: str, predicate: str, target: str) -> str:

@@ -14,7 +14,8 @@ const showEntries = choiceList(byId("entries"), {
 
 function quotation([pmid, year, sentence, words, source]) {
   const from = source === "indexing" ? el("span", { class: "tag" }, "from NLM's headings") : source && source !== "citemill" && el("span", { class: "tag" }, source);
-  return el("li", null, highlightPhrases(sentence, words), " ", el("span", { class: "muted small" }, pubmedLink(pmid), year && `, ${year} `, from));
+  const study = DATA.studies[pmid] && el("span", { class: "tag" }, DATA.studies[pmid].replaceAll("_", " "));
+  return el("li", null, highlightPhrases(sentence, words), " ", el("span", { class: "muted small" }, pubmedLink(pmid), year && `, ${year} `, study, " ", from));
 }
 
 // Last come the sentences that leave a concept unsaid, and then the titles that stand in for NLM's headings.
@@ -30,23 +31,34 @@ function section(entry, { label, citations, key, stance, pmids }) {
 }
 
 function plot(entry) {
-  const shares = entry.by_year.map(([year, own, all]) => [year, (100 * own) / all, own, all]);
-  const first = shares[0][0], last = shares.at(-1)[0], top = Math.max(...shares.map(([, share]) => share));
+  const share = (citations, all) => (100 * citations) / all;
+  const first = entry.by_year[0][0], last = entry.by_year.at(-1)[0];
+  const top = Math.max(...entry.by_year.map(([, own, denying, all]) => share(own + denying, all))) || 1;
   const { node, x, y } = chart({
     height: 220, label: `${entry.name} by year`,
     x: { label: "Year", min: first - 0.5, max: last + 0.5, ticks: [...new Set([first, Math.round((first + last) / 2), last])] },
     y: { label: "% of citations", min: 0, max: top, ticks: [0, top / 2, top], format: (tick) => String(+tick.toPrecision(2)) },
   });
-  node.append(...shares.map(([year, share, own, all]) => svg("rect",
-    { x: x(year - 0.4), width: x(year + 0.4) - x(year - 0.4), y: y(share), height: y(0) - y(share), fill: PALETTE[0] },
-    svg("title", null, `${year}: ${count(own)} of ${count(all)}`))));
-  const key = [{ text: "Its share of the topic's citations in each year", colour: PALETTE[0] }];
-  return el("figure", null, node, el("button", { onclick: () => saveSvg(node, entry.name, key) }, "Save as SVG"));
+  const bar = (year, from, to, fill, title) => svg("rect",
+    { x: x(year - 0.4), width: x(year + 0.4) - x(year - 0.4), y: y(to), height: y(from) - y(to), fill }, svg("title", null, title));
+  for (const [year, own, denying, all] of entry.by_year) {
+    node.append(bar(year, 0, share(own, all), PALETTE[0], `${year}: ${count(own)} of ${count(all)}`));
+    if (denying) node.append(bar(year, share(own, all), share(own + denying, all), PALETTE[1], `${year}: denied by ${count(denying)}`));
+  }
+  const border = x(Math.min(Math.max(DATA.since, first), last + 1) - 0.5);
+  node.append(svg("line", { x1: border, x2: border, y1: y(0), y2: y(top), stroke: "currentColor", "stroke-dasharray": "4 3" }));
+  const key = [
+    { text: "Its share of the topic's citations in each year.", colour: PALETTE[0] },
+    ...(entry.by_year.some(([, , denying]) => denying) ? [{ text: "Denials are on top, in orange.", colour: PALETTE[1] }] : []),
+    { text: `The dashed line marks ${DATA.since}.` }];
+  return el("figure", null, node, el("figcaption", { class: "muted small" }, key.map(({ text }) => `${text} `),
+    el("button", { onclick: () => saveSvg(node, entry.name, key) }, "Save as SVG")));
 }
 
 function draw() {
   matches = new Map((VIEWS[state.list]?.find(state.search) ?? []).map((found) => [found.item, found]));
   const entries = [...matches.keys()], entry = entries.find(({ name }) => name === state.entry) ?? entries[0];
+  byId("findings").hidden = !Object.keys(VIEWS).length;
   showSearch();
   showLists(state.list);
   showEntries(entries, entry);
