@@ -1,7 +1,9 @@
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
+from sparkjobs.jobs.ingest.baseline import Plan, check_losses
 from tests.pubmed import article, deletion, write_pubmed
 from udfs.errors import InputError
 
@@ -25,6 +27,25 @@ def test_a_run_that_would_remove_much_of_the_store_must_be_confirmed(job, read, 
     assert ingest(job, store, 2, deletion(*range(1, 121)))["counts"]["deleted"] == 120
     job("ingest", paths=small, store=store, new_baseline=True, allow_mass_deletion=True)
     assert len(read(store, "citations", "pmid")) == 1000
+
+
+@pytest.mark.parametrize(
+    ("held", "deleted", "added", "is_allowed"),
+    [
+        *[(100, 50, 0, True), (100, 51, 0, False), (100, 100, 30, False), (500, 100, 0, True), (500, 101, 0, False)],
+        *[(6, 5, 0, True), (7, 6, 0, False), (3, 3, 0, False), (1, 1, 0, True), (3, 3, 1, True), (0, 0, 0, True)],
+    ],
+)
+def test_what_a_small_store_may_lose(held, deleted, added, is_allowed):
+    with nullcontext() if is_allowed else pytest.raises(InputError, match="--allow-mass-deletion"):
+        check_losses(Plan([], [], None), held, deleted, added)
+
+
+def test_deletions_do_not_empty_a_small_store(job, read, store):
+    ingest(job, store, 1, article(1), article(2))
+    with pytest.raises(InputError, match="delete 2 of the store's 2 citations"):
+        ingest(job, store, 2, deletion(1, 2))
+    assert len(read(store, "citations", "pmid")) == 2
 
 
 def test_an_emptied_store_is_restored_from_the_state_that_status_lists(job, read, store):

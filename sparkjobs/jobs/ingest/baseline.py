@@ -13,7 +13,7 @@ from udfs.medline.ledger import FILES_A_YEAR, nlm_sequence, year_of
 from udfs.medline.listing import LISTING_NAME, Listing
 
 MOST_THAT_VANISH = 100_000  # a few files' worth; far more than NLM drops between years
-FEW_DELETIONS = 100
+FEW_DELETIONS, A_HANDFUL = 100, 5
 FETCH_AGAIN = "The store is unchanged. Run `citemill fetch medline` again."
 
 
@@ -51,10 +51,14 @@ def plan_run(state: Manifest, sources: list[File], new_baseline: bool, notice: C
     return Plan([file for file in sources if file not in outdated], withdrawn, year)
 
 
-def check_losses(plan: Plan, held: int, deleted: int) -> None:
-    """Refuse to remove a tenth of the store. The wrong file does that, and so does a listing made in mid-upload."""
-    limit = min(MOST_THAT_VANISH, max(held // 10, FEW_DELETIONS))
-    if deleted > (min(limit, held // 2) if plan.withdrawn else limit):
+def check_losses(plan: Plan, held: int, deleted: int, added: int) -> None:
+    """Refuse to remove much of the store. The wrong file does that, and so does a listing made in mid-upload.
+
+    A tenth is much. A small store may lose up to half, and a tiny one a handful, so that daily updates need no flag.
+    """
+    limit = min(MOST_THAT_VANISH, max(held // 10, FEW_DELETIONS), held // 2)
+    is_a_handful = not plan.withdrawn and (deleted == 1 or deleted <= min(A_HANDFUL, held + added - 1))
+    if deleted > limit and not is_a_handful:
         cause = "These files may not be a whole baseline: they lack" if plan.withdrawn else "These files delete"
         raise InputError(
             f"{cause} {deleted:,} of the store's {held:,} citations. The store is unchanged. "

@@ -160,7 +160,7 @@ def _publish(context: Context, settings: Settings, plan: Plan, loads: list[Load]
         kept = list(compress(store.state.loads, stays))
         revision = revise(context, *map(_shards, (loads, kept, plan.withdrawn, replaced)))
     if not settings.allow_mass_deletion:
-        check_losses(plan, store.state.states["current"], revision.counts["deleted"])
+        check_losses(plan, store.state.states["current"], revision.counts["deleted"], revision.counts["added"])
     names = {source.name for load in loads for source in load.inputs}
 
     def publish(state: Manifest) -> None:
