@@ -62,5 +62,5 @@ def test_someone_elses_table_is_left_alone(export, tmp_path):
 def test_on_s3(job, export, store, bucket, tmp_path):
     export("citations", out=bucket)
     job("ingest", paths=write_pubmed(tmp_path / "c.xml", deletion(3)), store=store)
-    assert export("citations", out=bucket)["citations"] == "1 files written, 1 replaced"
+    assert export("citations", out=bucket)["citations"] == "1 file written, 1 replaced"
     assert len(Location.of(f"{bucket}/citations.delta/_delta_log").files()) == 2

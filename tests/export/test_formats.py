@@ -92,7 +92,7 @@ def test_a_topics_network_for_vosviewer(job, store, tmp_path):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"table": "graph"}, "with the format kgx or vosviewer"),
+        ({"table": "graph"}, "needs the format kgx or vosviewer"),
         ({"table": "citations", "format": "delta", "since": 2}, "`since` is for parquet and csv"),
         ({"table": "citations", "query": "gout"}, "use `citemill select`"),
         ({"table": ["citations", "concepts"], "columns": ["pmid"]}, "concepts has no column pmid"),

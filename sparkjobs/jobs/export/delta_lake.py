@@ -97,9 +97,8 @@ def _bring_up_to_date(context: Context, export: Export, folder: Location) -> str
         raise StoreBusyError(f"Another writer changed {folder} meanwhile. Run this export again.") from None
     except DeltaError as error:
         raise OSError(f"Cannot commit to {folder}: {error}") from error
-    return f"{len(update.added):,} files written, " + (
-        f"{len(update.removed):,} replaced" if mode == "append" else "whole"
-    )
+    written = f"{len(update.added):,} file{'s' * (len(update.added) != 1)} written"
+    return f"{written}, {len(update.removed):,} replaced" if mode == "append" else f"{written}, whole"
 
 
 def _open(folder: Location, version: int | None = None) -> DeltaTable:

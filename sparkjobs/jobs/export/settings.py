@@ -44,10 +44,10 @@ class Settings(TopicSettings):
     @model_validator(mode="after")
     def _fits_the_format(self) -> Self:
         is_graph = self.format in ("kgx", "vosviewer")
-        if is_graph != ("graph" in self.table) or (is_graph and (len(self.table) > 1 or self.columns)):
-            raise ValueError(
-                "`graph` is exported alone and whole, with the format kgx or vosviewer, and they are for it"
-            )
+        if "graph" in self.table and not is_graph:
+            raise ValueError("`graph` needs the format kgx or vosviewer. For a table, export predication_edges")
+        if is_graph and (self.table != ["graph"] or self.columns):
+            raise ValueError(f"the format {self.format} is for `graph` alone, with no other table and no `columns`")
         if self.since and self.format not in ("parquet", "csv"):
             raise ValueError(f"`since` is for parquet and csv. An export as {self.format} is always current as a whole")
         if not is_graph and (self.query is not None or self.pmids is not None):
