@@ -8,6 +8,7 @@ import pytest
 
 from sparkjobs.stages import selections
 from tests.pubmed import deletion, write_pubmed
+from tests.reports.checks import check_report
 from tests.triage.corpus import invent, invented
 from tests.triage.stores import FINDS, LINKED, MISSES, NEGATIVES, POSITIVES, record, scores_in, selected_in
 from udfs.errors import InputError
@@ -35,7 +36,7 @@ def test_spark_gives_the_scores_of_the_models_file(scored):
     assert found.score.to_numpy() == pytest.approx(expected.score.to_numpy(), abs=1e-9)
 
 
-def test_the_flat_list_says_which_pairs_are_new(job, store, tmp_path):
+def test_the_flat_list_and_the_report_say_which_pairs_are_new(job, store, tmp_path, open_report):
     (tmp_path / "known.csv").write_text("Gene;Variant;Drug\ncyp2c9;CYP2C9*2;WARFARIN\nTPMT;;azathioprine\n")
     job("score", name="pgx", known=tmp_path / "known.csv", store=store, out=tmp_path / "out")
     rows = pd.read_csv(tmp_path / "out/pairs.csv").sort_values("pmid")
@@ -43,6 +44,17 @@ def test_the_flat_list_says_which_pairs_are_new(job, store, tmp_path):
         [pmid, "CYP2C9", "CYP2C9*3", "Warfarin", "finding", False, True] for pmid in LINKED
     ]
     assert pd.read_parquet(tmp_path / "out/gene_drug.parquet").new.tolist() == [False]
+    page = open_report(tmp_path / "out/report.html")
+    assert "CYP2C9*3 (new)" in page.inner_text("#evidence")
+    assert "new pair" not in page.inner_text("#partners")
+    page.click("text=New pairs only")
+    assert page.inner_text("#evidence") == "No pair is listed."
+
+    (tmp_path / "known.csv").write_text("TPMT,azathioprine\n")
+    job("score", name="pgx", known=tmp_path / "known.csv", store=store, out=tmp_path / "out")
+    page.reload()
+    assert "CYP2C9 and Warfarin new pair" in page.inner_text("#partners")
+    check_report(page)
 
 
 def test_pairs_and_exports_hold_the_selected_citations(scored):

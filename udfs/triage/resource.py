@@ -67,7 +67,7 @@ class Resource:
             "sentences": [{"pmid": pmid, "text": text} for (pmid, _), text in sentences.items()],
             "alleles": sorted(variants - rs_numbers),
             "rs_numbers": sorted(rs_numbers),
-            "new": self._is_new_pair(rows[0]),
+            "new": self.is_new_pair(rows[0]),
         }
 
     def for_curators(self, citations: pa.Table) -> pa.Table:
@@ -81,14 +81,15 @@ class Resource:
             gene=rows["gene_name"],
             drug=rows["drug_name"],
             claim=pc.if_else(rows["hedged"], "aim", pc.if_else(rows["negated"], "null result", "finding")),
-            new_pair=pa.array(map(self._is_new_pair, named), BOOL),
-            new_variant=pa.array(map(self._is_new_variant, named), BOOL),
+            new_pair=pa.array(map(self.is_new_pair, named), BOOL),
+            new_variant=pa.array(map(self.is_new_variant, named), BOOL),
         )
 
-    def _is_new_pair(self, row: Row) -> bool | None:
+    def is_new_pair(self, row: Row) -> bool | None:
+        """None if the curator gave no known pairs."""
         return not self.known.has_pair(_id_and_name(row, "gene"), _id_and_name(row, "drug")) if self.known else None
 
-    def _is_new_variant(self, row: Row) -> bool | None:
+    def is_new_variant(self, row: Row) -> bool | None:
         if not (self.known and row["variant"]):
             return None
         return not self.known.has_variant(_id_and_name(row, "gene"), row["variant"], _id_and_name(row, "drug"))

@@ -34,10 +34,12 @@ def score_report(
     citations: pa.Table,
     resource: Resource,
 ) -> str:
-    evidence, names = _evidence(resource.rows_of(citations).to_pylist())
+    rows = resource.rows_of(citations).to_pylist()
+    evidence, names = _evidence(rows, resource)
+    unlisted = sorted({f"{row['gene_id']}\t{row['drug_id']}" for row in rows if resource.is_new_pair(row)})
     known = concept_names(context, names)
     names = {concept: list(dict.fromkeys([*spelled, *known.get(concept, [])])) for concept, spelled in names.items()}
-    shown, size = [], len(json.dumps(names))
+    shown, size = [], len(json.dumps([names, unlisted]))
     for row in citations.select([*SHOWN_COLUMNS, "first_selected"]).to_pylist():
         row |= {
             "first_selected": row["first_selected"] and str(row["first_selected"]),
@@ -65,6 +67,7 @@ def score_report(
         "filtered": rules.require_gene_drug,
         "citations": shown,
         "names": names if context.store.has_vocabulary else None,
+        "new_pairs": unlisted if resource.known else None,
     }
     return triage_report(context, stored, model, data, citations)
 
@@ -90,7 +93,9 @@ def _rounded(reasons: dict[str, Any]) -> dict[str, Any]:
     return reasons | amounts | terms
 
 
-def _evidence(rows: list[dict[str, Any]]) -> tuple[dict[int, list[dict[str, Any]]], dict[str, list[str]]]:
+def _evidence(
+    rows: list[dict[str, Any]], resource: Resource
+) -> tuple[dict[int, list[dict[str, Any]]], dict[str, list[str]]]:
     """Each citation's sentences, with the pairs in each; and each concept's name, then its spellings.
 
     A pair is the gene and its offsets, the drug and its offsets, the sentence's place among the pair's, and its tags.
@@ -109,7 +114,8 @@ def _evidence(rows: list[dict[str, Any]]) -> tuple[dict[int, list[dict[str, Any]
                 mentions += concept, start, end
             sentence = sentences[row["pmid"]].setdefault(row["sentence_start"], {"text": text, "pairs": []})
             sentence["pairs"].append([*mentions, place, tags_of[key]])
-        if tag := ": ".join(filter(None, [row["variant"], "null result" * row["negated"]])):
+        variant = f"{row['variant']} (new)" if resource.is_new_variant(row) else row["variant"]
+        if tag := ": ".join(filter(None, [variant, "null result" * row["negated"]])):
             tags_of[key].append(tag)
     evidence = defaultdict(list, {pmid: list(by_start.values()) for pmid, by_start in sentences.items()})
     return evidence, {

@@ -2,6 +2,8 @@
 const EVERY_CONCEPT = "";
 const conceptName = (id) => DATA.names[id][0];
 const pairName = (key) => key.split("\t").map(conceptName).join(" and ");
+const NEW_PAIRS = new Set(DATA.new_pairs);
+const newPairTag = (key) => NEW_PAIRS.has(key) && [" ", tag("new pair")];
 let conceptMatches = new Map(), citing = new Map(), concept;
 
 const findConcepts = searchIndex(Object.keys(DATA.names ?? {}), (id) => [...DATA.names[id], id]);
@@ -14,14 +16,18 @@ const showConcepts = choiceList(byId("concepts"), {
 });
 const showPartners = choiceList(byId("partners"), {
   choose: (pair, byKey) => state[byKey ? "adjust" : "go"]({ pair }),
-  row: (key) => [el("span", null, concept ? conceptName(key.split("\t").find((id) => id !== concept)) : pairName(key)), citationCount(key)],
+  row: (key) => [el("span", null, concept ? conceptName(key.split("\t").find((id) => id !== concept)) : pairName(key), newPairTag(key)), citationCount(key)],
 });
+
+const showPairFilter = DATA.new_pairs && switches(byId("pair-filter"), { all: "Known and new pairs", new: "New pairs only" },
+  (pairs) => state.go({ pairs, pair: "" }));
 
 // The selected citations of each concept by its id, and of each pair by its two ids with a tab between them.
 function gatherCitations() {
   const gathered = new Map();
   for (const citation of DATA.citations.filter(isSelected)) {
     for (const [gene, , , drug] of citation.sentences.flatMap(({ pairs }) => pairs)) {
+      if (state.pairs === "new" && !NEW_PAIRS.has(`${gene}\t${drug}`)) continue;
       for (const key of [gene, drug, `${gene}\t${drug}`]) gathered.set(key, (gathered.get(key) ?? new Set()).add(citation));
     }
   }
@@ -41,6 +47,7 @@ function showPairs() {
   const pairs = [...citing.keys()].filter((key) => key.includes("\t") && (concept === EVERY_CONCEPT || key.split("\t").includes(concept)));
   const pair = pairs.includes(state.pair) ? state.pair : pairs[0];
 
+  showPairFilter?.(state.pairs);
   showConcepts(concepts, concept);
   showPartners(pairs, pair);
   fill(byId("partners-title"), concept ? `Partners of ${conceptName(concept)}` : plural(pairs.length, "pair"));
@@ -52,6 +59,7 @@ function showPairs() {
     const { score } = DATA.citations.find((citation) => conceptsIn(citation).includes(hidden[0]));
     state.go({ threshold: (STOPS.findLast(({ threshold }) => threshold <= score) ?? STOPS[0]).threshold, concept: hidden[0] });
   };
+  if (state.pairs === "new") return { noun: "name", shown: found.length, hidden: hidden.length, hiddenBy: "the choice of new pairs", unhide: () => state.go({ pairs: "all" }) };
   return { noun: "name", shown: found.length, hidden: hidden.length, hiddenBy: "the threshold", unhide: lowerThreshold };
 }
 
@@ -68,5 +76,5 @@ function describePair(key) {
     el("div", { class: "small muted" }, source(citation), ` · score ${citation.score.toFixed(2)}`, flags(citation)),
     quotations(citation).sort((a, b) => a.place - b.place)
       .map(({ text, spans, tags }) => el("p", null, highlightSpans(text, spans), tags.map((each) => [" ", tag(each)]))));
-  return [el("h2", null, pairName(key)), savingOf(key, pairName(key)), pagedList([...citing.get(key)], item)];
+  return [el("h2", null, pairName(key), newPairTag(key)), savingOf(key, pairName(key)), pagedList([...citing.get(key)], item)];
 }

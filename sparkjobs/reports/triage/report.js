@@ -8,7 +8,7 @@ const VIEWS = {
 const selectedAtFirst = DATA.citations.filter(({ score }) => score >= DATA.threshold);
 const state = addressState({
   view: !DATA.since && selectedAtFirst.some(({ sentences }) => sentences.length) ? "pairs" : "ranking",
-  threshold: DATA.threshold, search: "", concept: "", pair: "", pmid: 0, since: DATA.since ?? "",
+  threshold: DATA.threshold, search: "", concept: "", pair: "", pairs: "all", pmid: 0, since: DATA.since ?? "",
   show: selectedAtFirst.some(({ isNew }) => isNew) ? "new" : "all",
 }, draw);
 
