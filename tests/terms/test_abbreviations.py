@@ -35,3 +35,8 @@ def test_a_greek_letter_is_a_term_only_if_it_stands_free():
     bound = ["beta-actin", "amyloid beta", "beta-catenin", "interferon beta"]
     terms = Map("p53", [f"Here p53 is found with tau, and with {term}." for term in bound * 3]).near.terms
     assert {term.label for term in terms} & {"tau", "beta", *bound} == {"tau", *bound}
+
+
+def test_a_prefix_that_hangs_on_a_hyphen_is_no_term():
+    abstracts = ["Estrogen is low in peri- and postmenopausal women.", "Estrogen is given in peri-operative care."] * 3
+    assert "peri" not in {term.label for term in Map("estrogen", abstracts).near.terms}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from udfs.arrays import NOWHERE, Ints, Mask, ranges, take
+from udfs.arrays import NOWHERE, Ints, Mask, ranges, take, to_numpy
 from udfs.terms.candidates import MAX_TERM_WORDS, sum_within
 from udfs.terms.stemmed import Ngrams, Stemmed
 from udfs.text.characters import plain_letters
@@ -34,20 +34,29 @@ Meanings = Mapping[int, Meaning]
 
 
 def whole_definitions(words: Words) -> Definitions:
-    """Find the definitions, with the Greek letter that opens a long form if the short form opens with it too.
+    """Find the definitions, with the word before the shortest long form if that belongs to it.
+
+    It does if it is the Greek letter that opens the short form, or if two initials then spell the short form.
 
     >>> from udfs.text.tokens import tokenize
     >>> from udfs.text.words import read_words
-    >>> words = read_words(tokenize(["Both alpha-synuclein (α-syn) and beta amyloid precursor protein (APP)"]))
+    >>> text = "Both alpha-synuclein (α-syn) and beta amyloid precursor protein (APP) in colon cancer (CC)"
+    >>> words = read_words(tokenize([text]))
     >>> found = whole_definitions(words)
     >>> words.texts(found.long_first, found.long_last).to_pylist()
-    ['alpha-synuclein', 'amyloid precursor protein']
+    ['alpha-synuclein', 'amyloid precursor protein', 'colon cancer']
     """
     found = find_definitions(words)
     word_before = np.maximum(found.long_first - 1, 0)
-    follows_greek = words.forms.greek[words.code[word_before]] & (words.following[word_before] == found.long_first)
     opens_with_greek = words.fit(found.short_first, r"^(?:\p{Greek}|(?i:alpha|beta|gamma))")
-    return found._replace(long_first=found.long_first - (follows_greek & opens_with_greek))
+    is_its_greek_letter = opens_with_greek & words.forms.greek[words.code[word_before]]
+    initials = (
+        pc.utf8_slice_codeunits(words.lower.take(words.code[at]), 0, 1) for at in (word_before, found.long_last)
+    )
+    short = pc.utf8_lower(words.texts(found.short_first, found.short_last))
+    is_its_initial = to_numpy(pc.equal(pc.binary_join_element_wise(*initials, ""), short))
+    belongs = is_its_greek_letter | (is_its_initial & (found.long_first == found.long_last))
+    return found._replace(long_first=found.long_first - (belongs & (words.following[word_before] == found.long_first)))
 
 
 @dataclass(frozen=True)

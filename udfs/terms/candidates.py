@@ -11,6 +11,8 @@ import pyarrow as pa
 
 from udfs.arrays import NOWHERE, Floats, Ints, Mask, concatenate, group_starts, matches, pair_keys, take, to_numpy
 from udfs.terms.stemmed import Ngrams, Stemmed
+from udfs.text.characters import HYPHENS
+from udfs.text.definitions import Definitions
 from udfs.text.english import WordClass
 from udfs.text.parts_of_speech import lexical_parts
 from udfs.text.stems import STOP_WORDS
@@ -19,6 +21,8 @@ from udfs.wordlists import packaged_word_list
 MAX_TERM_WORDS = 6
 BRACKETS = ["(", ")", "[", "]"]
 FRAGMENT_SHARE = 0.7  # an n-gram that stands this often inside one longer term is a piece of it
+SET_PHRASE_FIXITY, SET_PHRASE_CITATIONS = 0.6, 5  # of two words that "and" joins into one term
+LEAST_DEFINITIONS = 2  # that make a term of a long form, whatever its words
 AFFIX_SHARE = 0.85  # a word that is bound to another this often is an affix
 
 
@@ -33,6 +37,8 @@ class Roles(NamedTuple):
 
     stop: Mask
     of: Mask
+    link: Mask
+    """It is "of" or "and", the stop words that may stand inside a term."""
     outside: Mask
     """A framing word, a verb or an adverb. Only a hyphen makes it part of a term."""
     general: Mask
@@ -76,6 +82,18 @@ class TermCandidates:
         apart = (roles.stop | roles.outside) & ~words.hyphenated
         return ((words.following == NOWHERE) | apart[words.following])[self.ngrams.last]
 
+    @cached_property
+    def fixity(self) -> Floats:
+        """Near 1 where neither the first word nor the last stands anywhere else, as in "quality of life"."""
+        (first, last, _), occurrences = self.example, self.occurrences
+        commoner = np.maximum(occurrences[self.at(first, first)], occurrences[self.at(last, last)])
+        return occurrences / np.maximum(commoner, occurrences)
+
+    def times_abbreviated(self, definitions: Definitions) -> Ints:
+        """For each, the definitions whose long form it is."""
+        long_form = self.at(definitions.long_first, definitions.long_last)
+        return np.bincount(long_form[long_form != NOWHERE], minlength=len(self))
+
     def share(self, marked_ngrams: Mask) -> Floats:
         return np.bincount(self.of_ngram[marked_ngrams], minlength=len(self)) / self.occurrences
 
@@ -97,7 +115,7 @@ def find_candidates(text: Stemmed, lists: WordLists) -> TermCandidates:
     before_bracket = words.among(BRACKETS)[words.token_code(words.token + 1)]  # "APP) processing" is no term
     text = replace(text, words=replace(words, following=np.where(before_bracket, NOWHERE, words.following)))
     first = np.flatnonzero(~roles.stop).astype(np.int32)
-    grown = text.grow(first, MAX_TERM_WORDS, passable=~roles.stop | roles.of)
+    grown = text.grow(first, MAX_TERM_WORDS, passable=~roles.stop | roles.link)
     ngrams = concatenate([take(ngrams, ~roles.stop[ngrams.last]) for ngrams in grown])
     distinct = to_numpy(pa.array(ngrams.key).dictionary_encode().indices)
     citations = count_rows(distinct, text.words.row[ngrams.first])
@@ -107,8 +125,13 @@ def find_candidates(text: Stemmed, lists: WordLists) -> TermCandidates:
     return TermCandidates(text, roles, take(ngrams, kept), of_ngram, citations[recurs])
 
 
-def is_nominal(candidates: TermCandidates) -> Mask:
-    """Can it be a noun phrase, with no framing word in it? An affix such as "anti" or "beta" cannot."""
+def is_nominal(candidates: TermCandidates, abbreviated: Ints) -> Mask:
+    """Can it name one thing? A noun phrase with no framing word can, and so can whatever authors abbreviate."""
+    is_phrase = _is_noun_phrase(candidates) & ~_is_affix(candidates) & ~_is_two_things(candidates)
+    return is_phrase | (abbreviated >= LEAST_DEFINITIONS)
+
+
+def _is_noun_phrase(candidates: TermCandidates) -> Mask:
     words, roles, ngrams = candidates.text.words, candidates.roles, candidates.ngrams
     before_hyphen = np.append(words.hyphenated, False)[words.following]
     is_word = ~roles.number & (words.forms.length[words.code] > 1)  # neither 25 nor "b.i.d" is a term
@@ -120,18 +143,30 @@ def is_nominal(candidates: TermCandidates) -> Mask:
         & ~roles.outside[ngrams.last]
     )
     nouns = candidates.share(~roles.modifier[ngrams.last] | candidates.ends_phrase)
-    # Tau is a Greek letter too, but it often stands free. Beta hardly ever does.
+    return (candidates.share(nominal) >= 0.5) & (nouns > 0)
+
+
+def _is_affix(candidates: TermCandidates) -> Mask:
+    """Like "anti", the "peri" of "peri- and postnatal", or beta. Tau is a Greek letter too, but often stands free."""
+    words, roles, ngrams = candidates.text.words, candidates.roles, candidates.ngrams
+    before_joiner = words.among([*HYPHENS, "_"])[words.token_code(words.token + 1)]
     follows_a_word = np.roll(~roles.stop & ~roles.outside & (words.following != NOWHERE), 1)
-    is_bound = before_hyphen | (words.forms.greek[words.code] & (words.hyphenated | follows_a_word))
-    is_affix = (ngrams.first == ngrams.last) & is_bound[ngrams.first]
-    return (candidates.share(nominal) >= 0.5) & (nouns > 0) & (candidates.share(is_affix) < AFFIX_SHARE)
+    is_bound = before_joiner | (words.forms.greek[words.code] & (words.hyphenated | follows_a_word))
+    return candidates.share((ngrams.first == ngrams.last) & is_bound[ngrams.first]) >= AFFIX_SHARE
+
+
+def _is_two_things(candidates: TermCandidates) -> Mask:
+    """It holds "and", and is no set phrase such as "head and neck"."""
+    roles = candidates.roles
+    is_set_phrase = (candidates.fixity >= SET_PHRASE_FIXITY) & (candidates.citations >= SET_PHRASE_CITATIONS)
+    return (sum_within(roles.link & ~roles.of, candidates.example) > 0) & ~is_set_phrase
 
 
 def is_whole(candidates: TermCandidates, nominal: Mask) -> Mask:
     """Is it more than a piece of a longer term, such as "precursor protein" or the "secretase" of γ-secretase?"""
     example, occurrences = candidates.example, candidates.occurrences
     words, reach = candidates.text.words, example.last - example.first
-    bags = sum_within(words.forms.folded.value[words.code] * ~candidates.roles.of, example)
+    bags = sum_within(words.forms.folded.value[words.code] * ~candidates.roles.link, example)
     bag = np.unique(bags, return_inverse=True)[1]
     in_any_order = np.bincount(bag, occurrences * nominal)[bag]
     most = np.zeros(len(candidates) + 1)
@@ -171,6 +206,7 @@ def _word_roles(text: Stemmed, lists: WordLists) -> Roles:
     roles = Roles(
         stop=text.stop,
         of=text.words.among(["of"]),
+        link=text.words.among(["of", "and"]),
         outside=outside,
         general=text.stem_among(lists.general) | outside | number | text.stop,
         number=number,

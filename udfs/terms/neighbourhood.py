@@ -73,9 +73,9 @@ def read_neighbourhood(
     tokens = tokenize_citations(citations)
     text = stem_text(tokens, lists.stop)
     candidates = find_candidates(text, lists)
-    kept, quality = _promising(candidates, as_paper)
-    kept |= np.isin(candidates.example.key, domain.keys)
     defined = DefinedText(text)
+    kept, quality = _promising(candidates, candidates.times_abbreviated(defined.definitions), as_paper)
+    kept |= np.isin(candidates.example.key, domain.keys)
     long_form = {} if as_paper else long_forms(candidates, kept, defined.definitions)
     meanings = {} if as_paper else learn_meanings(candidates, kept, long_form, defined)
     terms, groups = gather_terms(candidates, kept, domain, long_form, stems_only=as_paper)
@@ -126,16 +126,16 @@ def _phrase_spans(text: Stemmed, lists: WordLists) -> tuple[Ints, Ints]:
     return first - (in_capitals[first - 1] & ~opens[first]), last + (in_capitals & ~opens)[last + 1]
 
 
-def _promising(candidates: TermCandidates, as_paper: bool) -> tuple[Mask, Floats]:
+def _promising(candidates: TermCandidates, abbreviated: Ints, as_paper: bool) -> tuple[Mask, Floats]:
     """The candidates that could be in the tree, and the termhood of all."""
-    nominal = is_nominal(candidates)
+    nominal = is_nominal(candidates, abbreviated)
     whole = is_whole(candidates, nominal)
     if as_paper:
         eligible = whole & (nominal | (candidates.example.first == candidates.example.last))
         quality: Floats = np.zeros(len(candidates))
     else:
         eligible = whole & nominal
-        quality = termhood(candidates, eligible)
+        quality = termhood(candidates, eligible, abbreviated)
     promise = (np.log(candidates.citations) + quality)[eligible].round(9)
     eligible[np.flatnonzero(eligible)[np.argsort(-promise, kind="stable")[MAX_CANDIDATES:]]] = False
     return eligible, quality

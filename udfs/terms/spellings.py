@@ -77,10 +77,6 @@ def gather_terms(
 
 def long_forms(candidates: TermCandidates, kept: Mask, defined: Definitions) -> dict[int, int]:
     """For each kept candidate that these citations use as an abbreviation of one other, that other."""
-    words = candidates.text.words
-    # The shortest long form of "colon cancer (CC)" is "cancer", which is not what is meant.
-    two_letters = words.forms.length[words.code[defined.short_first]] <= 2
-    defined = take(defined, ~two_letters | (defined.long_last > defined.long_first))
     short = candidates.at(defined.short_first, defined.short_last).tolist()
     long = candidates.at(defined.long_first, defined.long_last).tolist()
     known, definitions = np.append(kept, False), Counter(short)
@@ -130,13 +126,13 @@ def commonest_first(spellings: Counter[str]) -> list[str]:
 
 
 def _word_keys(candidates: TermCandidates, kept: list[int], long_form: dict[int, int]) -> dict[int, WordKeys]:
-    """The words of each candidate but "of", with its abbreviations written out."""
+    """The words of each candidate but "of" and "and", with its abbreviations written out."""
     words, roles, (first, last, _) = candidates.text.words, candidates.roles, candidates.example
     alone = np.unique(ranges(first[kept], last[kept] - first[kept] + 1))
     candidate_at = dict(zip(alone.tolist(), candidates.at(alone, alone).tolist(), strict=True))
 
     def places(candidate: int) -> list[int]:
-        return [word for word in range(first[candidate], last[candidate] + 1) if not roles.of[word]]
+        return [word for word in range(first[candidate], last[candidate] + 1) if not roles.link[word]]
 
     def written_out(word: int) -> list[int]:
         return places(long_form[candidate_at[word]]) if candidate_at[word] in long_form else [word]

@@ -6,7 +6,7 @@ logistic regression on seven topics (docs/terms.md), and were adjusted by readin
 
 import numpy as np
 
-from udfs.arrays import NOWHERE, Floats, Mask, matches
+from udfs.arrays import NOWHERE, Floats, Ints, Mask, matches
 from udfs.terms.candidates import TermCandidates, sum_within
 
 CUE_WEIGHTS = {
@@ -15,6 +15,7 @@ CUE_WEIGHTS = {
     "alone": 0.2,
     "after_preposition": 0.25,
     "in_a_list": 1.0,
+    "abbreviated": 0.7,
     "after_a": -1.2,
     "like_a_verb": -1.5,
     "like_an_adjective": -1.7,
@@ -43,9 +44,10 @@ ABSTRACT_NOUN = r"(ion|ity|ment|nce|ing)s?$"
 AFTER_VERBS = ["the", "a", "an", "that", "their", "its"]
 
 
-def termhood(candidates: TermCandidates, is_term: Mask) -> Floats:
+def termhood(candidates: TermCandidates, is_term: Mask, abbreviated: Ints) -> Floats:
     """How much each is used as the name of a subject, in log odds. It needs no other citations."""
-    own = np.sum([CUE_WEIGHTS[name] * cue for name, cue in _cues(candidates).items()], axis=0)
+    cues = _cues(candidates) | {"abbreviated": np.minimum(abbreviated / candidates.citations, 1)}
+    own = np.sum([CUE_WEIGHTS[name] * cue for name, cue in cues.items()], axis=0)
     return own + _as_a_compound(candidates, np.maximum(own, 0) * is_term)
 
 
@@ -62,13 +64,6 @@ def _as_a_compound(candidates: TermCandidates, strength: Floats) -> Floats:
         cohesion = np.log(occurrences[compound] / occurrences[part])
         gain[compound] += (part != NOWHERE) * (COHESION * cohesion + BUILT_ON_A_TERM[side] * strength[part])
     return gain
-
-
-def _fixity(candidates: TermCandidates) -> Floats:
-    """Near 1 where neither the first word nor the last stands anywhere else, as in "quality of life"."""
-    (first, last, _), occurrences = candidates.example, candidates.occurrences
-    commoner = np.maximum(occurrences[candidates.at(first, first)], occurrences[candidates.at(last, last)])
-    return occurrences / np.maximum(commoner, occurrences)
 
 
 def _cues(candidates: TermCandidates) -> dict[str, Floats | Mask]:
@@ -109,5 +104,5 @@ def _cues(candidates: TermCandidates) -> dict[str, Floats | Mask]:
         "general_end": (roles.general[example.first] | roles.general[example.last]) & (length > 1),
         "words_past_two": np.maximum(length - 2, 0),
         "with_digit": sum_within(matches(words.lower, r"\d")[words.code], example) > 0,
-        "loose_of": (sum_within(roles.of, example) > 0) * (1 - _fixity(candidates)),
+        "loose_of": (sum_within(roles.of, example) > 0) * (1 - candidates.fixity),
     }
