@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from udfs.arrays import Ints, to_numpy
 from udfs.schema import LONG, TEXT, conform
 from udfs.synonyms.contexts import find_contexts, nearby_pairs, pair_subjects
-from udfs.synonyms.facts import Fact, defines_a_gene, find_abbreviations, name_facts, pair_facts
+from udfs.synonyms.facts import Fact, defines_a_gene, find_abbreviations, name_facts
 from udfs.synonyms.names import NamedWords, comparable_pairs, read_names
+from udfs.synonyms.pair_facts import pair_facts
 from udfs.synonyms.parameters import Mining
 from udfs.synonyms.rules import Rules
 from udfs.text.tokens import tokenize_citations

@@ -1,7 +1,7 @@
 """How much a candidate reads as the entry of an index, judged from how the citations use it.
 
 It needs no background, so it works in a store that holds nothing but the topic. The weights began as those of a
-logistic regression on seven topics (docs/terms.md), and were adjusted by reading their trees.
+logistic regression on seven topics, and were adjusted by reading their trees.
 """
 
 import numpy as np
