@@ -26,6 +26,7 @@ from udfs.mentions.amend import amend_lexicon
 from udfs.mentions.compile import TermLists, compile_lexicon
 from udfs.mentions.lexicon import Lexicon
 from udfs.vocabulary.build import ConceptLists, added_rows, blocked_terms, public_concepts, with_additions
+from udfs.vocabulary.owners import find_owners_by_amending
 from udfs.vocabulary.tables import BLOCKED, CONCEPTS, RECORDS, Source
 
 Lists = TypeVar("Lists", ConceptLists, TermLists)
@@ -109,14 +110,16 @@ def _compiled_public(workspace: Workspace, inputs: Inputs) -> Public:
 
 def _amended(workspace: Workspace, public: Public, inputs: Inputs) -> tuple[pa.Table, dict[str, Dataset]]:
     root, rows = workspace.store.root, added_rows(inputs.own_records)
-    lexicon_of = partial(amend_lexicon, public.lexicon, public.concepts, lists=_lists(TermLists, inputs.own_lists))
-    concepts = with_additions(public.concepts, rows, lexicon_of, workspace.notice)
+    lists = _lists(TermLists, inputs.own_lists)
+    owners_in = partial(find_owners_by_amending, public.lexicon, public.concepts, lists)
+    concepts = with_additions(public.concepts, rows, owners_in, workspace.notice)
     if not len(concepts):
         raise InputError("These files define no concept. Give MeSH, HGNC or a lexicon with terms.")
     if rows:
         with workspace.step("Adding your terms"), ThreadPoolExecutor(1) as beside:
             written = beside.submit(write_part, root, CONCEPTS.name, concepts)
-            lexicon, table = write_lexicon(root, lexicon_of(concepts)), written.result()
+            amended = amend_lexicon(public.lexicon, public.concepts, concepts, lists)
+            lexicon, table = write_lexicon(root, amended), written.result()
     else:
         table, lexicon = public.stored.parts
     lexicon_name = (root / lexicon.path).name

@@ -11,6 +11,7 @@ from tests.vocabulary.small import read, records, write_files
 from udfs.mentions import amend
 from udfs.mentions.compile import TermLists, compile_lexicon
 from udfs.vocabulary.build import added_rows, build_concepts, with_additions
+from udfs.vocabulary.owners import find_owners, find_owners_by_amending
 
 HEADER = "term,id,name,group,generic,action\n"
 BRAIN_FOG, APOE = "brain fog,,,symptom,,\n", "NCBIGene:348"
@@ -27,10 +28,10 @@ def public(*files):
 
 
 def amended(rows, *files):
-    concepts, lexicon = public(*files)
-    lexicon_of = partial(amend.amend_lexicon, lexicon, concepts, lists=TermLists())
-    concepts = with_additions(concepts, added_rows(read(HEADER + rows)), lexicon_of, print)
-    return concepts, lexicon_of(concepts)
+    known, lexicon = public(*files)
+    owners_in = partial(find_owners_by_amending, lexicon, known, TermLists())
+    concepts = with_additions(known, added_rows(read(HEADER + rows)), owners_in, print)
+    return concepts, amend.amend_lexicon(lexicon, known, concepts, TermLists())
 
 
 @settings(max_examples=12, deadline=None, derandomize=True)
@@ -47,6 +48,18 @@ def test_an_amended_lexicon_is_that_of_compiling_everything(data):
     )
     concepts, lexicon = amended("\n".join(map(",".join, data.draw(st.lists(row, min_size=1, max_size=3)))))
     assert lexicon.serialize() == compile_lexicon(concepts).serialize()
+
+
+@pytest.mark.parametrize(
+    "rows", ["", "brain fog,A:1,,symptom", "liver,A:1,,device\nlead to,Z:1,,device", f"epsilon protein,{APOE}"]
+)
+def test_terms_have_the_owners_that_compiling_everything_gives_them(rows):
+    known, lexicon = public()
+    concepts, whole = amended(rows)
+    terms = ["Brain-Fog", "epsilon proteins", "lead to", "nothing", *known["terms"].chunk(0).flatten().to_pylist()]
+    owners = find_owners_by_amending(lexicon, known, TermLists(), terms, concepts)
+    assert owners == find_owners(terms, concepts, whole)
+    assert owners.get("Brain-Fog") == ("A:1" if "fog" in rows else None)
 
 
 def test_a_term_that_makes_a_family_of_another_genes_alias_takes_that_away():

@@ -29,25 +29,27 @@ def misleading_aliases(alias: pa.Array, gene: Ints, paraphrased: Mask, concepts:
     is_gene = whole(pc.equal(concepts["source"], Source.HGNC.value))
     obscure = to_numpy(concepts["heading"].is_null())[gene]
     unnumbered = ~matches(alias, r"(?:\d[A-Za-z]?|alpha|beta|gamma|delta)$")
-    terms = read_terms(alias, MAX_FAMILY_WORDS)
+    may_be_shared = np.flatnonzero(unnumbered & (obscure | matches(alias, " .* ")))
+    terms = read_terms(alias.take(may_be_shared), MAX_FAMILY_WORDS)
     shared = np.zeros(len(alias), dtype=bool)
-    shared[terms.term] = _is_family_phrase(terms.spans.key, whole(concepts["terms"].filter(is_gene)))
+    if len(terms.term):  # which spares an amendment the reading of every gene's names
+        shared[may_be_shared[terms.term]] = _is_family_phrase(terms.spans.key, whole(concepts["terms"].filter(is_gene)))
     shortened = paraphrased & ~matches(alias, r"\d|alpha|beta|gamma|delta|^[abg]-?[A-Z]{3}")
     return (
         matches(alias, NOT_A_GENE_NAME)
         | _is_stem_of_other_family(alias, gene, whole(concepts["name"]), is_gene)
         | _names_a_partner(alias, gene, concepts)
-        | (shared & unnumbered & (obscure | matches(alias, " .* ")))
+        | shared
         | (shortened & obscure)
     )
 
 
 def _names_a_partner(alias: pa.Array, gene: Ints, concepts: pa.Table) -> Mask:
     """The gene of "cyclin dependent kinase inhibitor 1A" is no cyclin-dependent kinase."""
-    terms = whole(concepts["terms"])
+    terms = whole(concepts["terms"].take(genes := np.unique(gene)))
     full_names = pc.list_slice(terms, 1, 2, return_fixed_size_list=True).values
     partner = pc.replace_substring_regex(full_names, AFTER_PARTNER, "")
-    partner = pc.if_else(pc.equal(partner, full_names), None, partner).take(gene)
+    partner = pc.if_else(pc.equal(partner, full_names), None, partner).take(np.searchsorted(genes, gene))
     return to_numpy(
         pc.equal(*(pc.utf8_lower(pc.replace_substring(s, "-", " ")) for s in (alias, partner))).fill_null(False)
     )

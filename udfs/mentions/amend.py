@@ -4,13 +4,14 @@ A concept's senses follow from its own terms, and compete only with other senses
 changed concepts are compiled again, with every concept that has one of them, and the rest is kept.
 """
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, take, to_numpy, whole
+from udfs.arrays import NOWHERE, Ints, Mask, concatenate, index_in, ranges, take, to_numpy, whole
 from udfs.mentions.aliases import MAX_FAMILY_WORDS
 from udfs.mentions.compile import Compiler, TermLists, compile_lexicon, extra_pairs
 from udfs.mentions.evidence import ConceptWords, compile_evidence, name_words
@@ -21,6 +22,18 @@ from udfs.text.spelling import Hashes
 from udfs.text.tokens import tokenize
 from udfs.text.words import read_terms, read_words
 from udfs.vocabulary.tables import MAX_TERM_WORDS, Source
+
+
+class _Edit(NamedTuple):
+    """How the concepts differ from the public ones."""
+
+    compiler: Compiler
+    """Its evidence is still that of the public concepts."""
+    changed: Ints
+    renumbered: Ints
+    """The number that each concept of the public lexicon has now."""
+    contested: Hashes
+    """The keys whose senses may differ."""
 
 
 def amend_lexicon(lexicon: Lexicon, public: pa.Table, concepts: pa.Table, lists: TermLists) -> Lexicon:
@@ -34,28 +47,14 @@ def amend_lexicon(lexicon: Lexicon, public: pa.Table, concepts: pa.Table, lists:
     """
     if concepts is public:
         return lexicon
-    is_new = to_numpy(pc.equal(concepts["source"], Source.LEXICON.value))
-    public_rows = np.flatnonzero(~is_new)
-    if not len(public) or _bears_on_other_concepts(public, concepts, public_rows, lists):
+    if not (edit := _find_edit(lexicon, public, concepts, lists)):
         return compile_lexicon(concepts, lists)
-    is_changed = is_new | (to_numpy(pc.list_value_length(concepts["curated_terms"])) > 0)
-    is_changed[public_rows] |= _differs(public, concepts, public_rows, "generic")
-    changed = np.flatnonzero(is_changed)
-
-    renumbered = np.append(NO_CONCEPT, public_rows + 1).astype(np.int32)
-    old, usage = _senses(lexicon, renumbered), packaged_usage()
+    compiler, changed, renumbered, contested = edit
     owner, word = lexicon.evidence.name_words.words_of(np.arange(len(renumbered)))
     names = concatenate([ConceptWords(renumbered[owner], word), name_words(concepts, changed)])
-    evidence = compile_evidence(concepts, usage, names)
-    compiler = Compiler(concepts, lists, usage, evidence, lexicon.english_words, lexicon.word_classes)
+    compiler = replace(compiler, evidence=compile_evidence(concepts, compiler.usage, names))
 
-    own_terms = compiler.terms_of(changed).filter(pc.field("concept") >= 0)
-    keys = [
-        old.key[np.append(False, is_changed)[old.concept]],
-        read_terms(whole(own_terms["text"]), MAX_TERM_WORDS).spans.key,
-        *_phrases_of_genes(concepts.take(changed)),
-    ]
-    contested = np.concatenate(keys)
+    old = _senses(lexicon, renumbered)
     is_stale = index_in(old.key, contested) != NOWHERE
     rivals = np.setdiff1d(old.concept[is_stale], [NO_CONCEPT]) - 1
     fresh, prefixes = compiler.senses_of(compiler.terms_of(np.union1d(changed, rivals)), lexicon.ordinary_words)
@@ -67,6 +66,54 @@ def amend_lexicon(lexicon: Lexicon, public: pa.Table, concepts: pa.Table, lists:
     kept = np.flatnonzero(np.append(~is_stale, np.ones(len(fresh.key), dtype=bool)))
     senses = take(senses, kept[np.argsort(senses.key[kept], kind="stable")])
     return compiler.assemble(senses, np.append(lexicon.keys[lexicon.continues], prefixes), lexicon.ordinary_words)
+
+
+def lexicon_of_keys(
+    lexicon: Lexicon, public: pa.Table, concepts: pa.Table, lists: TermLists, keys: Hashes
+) -> tuple[Lexicon, pa.Table]:
+    """A lexicon in which these keys have the senses that amending would give them, and the concepts that it numbers.
+
+    It serves only to look those keys up, and is far quicker to make. Mostly the public one will do.
+    """
+    if concepts is public:
+        return lexicon, public
+    if not (edit := _find_edit(lexicon, public, concepts, lists)):
+        return compile_lexicon(concepts, lists), concepts
+    compiler, changed, renumbered, contested = edit
+    if not np.isin(keys, contested).any():
+        return lexicon, public
+    compiler = replace(compiler, evidence=compile_evidence(concepts, compiler.usage, name_words(concepts, changed)))
+    _, place = lexicon.find(keys)
+    known = lexicon.concept[ranges(lexicon.sense_bounds[place], np.diff(lexicon.sense_bounds)[place])]
+    terms = compiler.terms_of(np.union1d(changed, np.setdiff1d(renumbered[known], [NO_CONCEPT]) - 1))
+    keyed = read_terms(whole(terms["text"]), MAX_TERM_WORDS)
+    senses, prefixes = compiler.senses_of(
+        terms.take(keyed.term[np.isin(keyed.spans.key, keys)]), lexicon.ordinary_words
+    )
+    return compiler.assemble(senses, prefixes, lexicon.ordinary_words), concepts
+
+
+def _find_edit(lexicon: Lexicon, public: pa.Table, concepts: pa.Table, lists: TermLists) -> _Edit | None:
+    """None if the whole lexicon must be compiled again."""
+    is_new = to_numpy(pc.equal(concepts["source"], Source.LEXICON.value))
+    public_rows = np.flatnonzero(~is_new)
+    if not len(public) or _bears_on_other_concepts(public, concepts, public_rows, lists):
+        return None
+    is_changed = is_new | (to_numpy(pc.list_value_length(concepts["curated_terms"])) > 0)
+    is_changed[public_rows] |= _differs(public, concepts, public_rows, "generic")
+    changed, renumbered = np.flatnonzero(is_changed), np.append(NO_CONCEPT, public_rows + 1).astype(np.int32)
+
+    compiler = Compiler(
+        concepts, lists, packaged_usage(), lexicon.evidence, lexicon.english_words, lexicon.word_classes
+    )
+    own_terms = compiler.terms_of(changed).filter(pc.field("concept") >= 0)
+    old_senses = np.flatnonzero(np.append(False, is_changed[public_rows])[lexicon.concept])
+    keys = [
+        lexicon.keys[np.searchsorted(lexicon.sense_bounds, old_senses, "right") - 1],
+        read_terms(whole(own_terms["text"]), MAX_TERM_WORDS).spans.key,
+        *_phrases_of_genes(concepts.take(changed)),
+    ]
+    return _Edit(compiler, changed, renumbered, np.concatenate(keys))
 
 
 def _bears_on_other_concepts(public: pa.Table, concepts: pa.Table, public_rows: Ints, lists: TermLists) -> bool:

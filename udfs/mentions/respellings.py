@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -118,10 +119,12 @@ def paraphrase(terms: pa.Table, concepts: pa.Table, rules: Sequence[str]) -> pa.
     rewrites: dict[str, list[Rewrite]] = {}
     for group, rewrite in map(_read_paraphrase, rules):
         rewrites.setdefault(group, []).append(rewrite)
-    made = [_rewritten(terms.filter(pc.equal(groups, group)), of_group) for group, of_group in rewrites.items()]
+    by_group = ((terms.filter(pc.equal(groups, group)), of_group) for group, of_group in rewrites.items())
+    made = [_rewritten(own, of_group) for own, of_group in by_group if len(own)]
     return pa.concat_tables([terms.slice(0, 0), *made])
 
 
+@cache
 def _read_paraphrase(rule: str) -> tuple[str, Rewrite]:
     parts = re.fullmatch(r"(\w+): +(.+?) +-> +(.+)", rule)
     if parts is None or parts[1] not in list(Group):
@@ -138,7 +141,7 @@ def _rewritten(terms: pa.Table, rewrites: list[Rewrite]) -> pa.Table:
     # Few terms fit any rule, and one search finds those.
     pool = terms.filter(pc.match_substring_regex(terms["text"], "|".join(f"(?:{each.pattern})" for each in rewrites)))
     listed = len(pool)
-    for pattern, replacement in rewrites:
+    for pattern, replacement in rewrites if listed else ():
         found = pool.filter(pc.match_substring_regex(pool["text"], pattern))
         text = whole(pc.replace_substring_regex(found["text"], pattern, replacement, max_replacements=1))
         rank = np.minimum(to_numpy(found["rank"]) + Rank.PARAPHRASE, LAST_RANK)  # each step costs trust

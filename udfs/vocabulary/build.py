@@ -6,13 +6,13 @@ from itertools import accumulate, pairwise
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import matches, parent_rows, to_numpy, whole
 from udfs.errors import InputError
 from udfs.mentions.compile import compile_lexicon
-from udfs.mentions.lexicon import Lexicon
 from udfs.mentions.respellings import natural_orders
 from udfs.text.characters import NOT_IN_XML, without_controls
 from udfs.vocabulary.additions import add_rows
@@ -42,7 +42,11 @@ def build_concepts(
     records: pa.Table, lists: ConceptLists = ConceptLists(), notice: Callable[[str], None] = lambda _: None
 ) -> pa.Table:
     """The public concepts, with what the lexicons add to them."""
-    return with_additions(public_concepts(records, lists), added_rows(records), compile_lexicon, notice)
+
+    def owners_in(terms: Sequence[str], concepts: pa.Table) -> Mapping[str, str]:
+        return find_owners(terms, concepts, compile_lexicon(concepts))
+
+    return with_additions(public_concepts(records, lists), added_rows(records), owners_in, notice)
 
 
 def public_concepts(records: pa.Table, lists: ConceptLists) -> pa.Table:
@@ -62,21 +66,26 @@ def public_concepts(records: pa.Table, lists: ConceptLists) -> pa.Table:
 
 
 def with_additions(
-    public: pa.Table, rows: Sequence[Record], lexicon_of: Callable[[pa.Table], Lexicon], notice: Callable[[str], None]
+    public: pa.Table,
+    rows: Sequence[Record],
+    owners_in: Callable[[Sequence[str], pa.Table], Mapping[str, str]],
+    notice: Callable[[str], None],
 ) -> pa.Table:
-    """Only the concepts that the rows bear on leave the table. `lexicon_of` compiles a table of concepts."""
+    """Only the concepts that the rows bear on leave the table. `owners_in` says which concept each term means."""
     edited = _with_ids(public, [row["id"] for row in rows])
 
     def so_far() -> pa.Table:
         if not edited:
             return public
         changed = _table(edited)
-        unchanged = public.filter(pc.invert(pc.is_in(public["id"], whole(changed["id"]))))
-        return pa.concat_tables([unchanged, changed]).sort_by("id")
+        both = pa.concat_tables([public, changed]).combine_chunks()
+        is_replaced = np.append(pc.is_in(public["id"], whole(changed["id"])), np.zeros(len(changed), bool))
+        order = to_numpy(pc.sort_indices(both["id"]))
+        return both.take(order[~is_replaced[order]])
 
     def owners_of(terms: Sequence[str]) -> Mapping[str, str]:
         concepts = so_far()
-        owners = find_owners(terms, concepts, lexicon_of(concepts)) if len(concepts) else {}
+        owners = owners_in(terms, concepts) if len(concepts) else {}
         edited.update(_with_ids(public, [owner for owner in owners.values() if owner not in edited]))
         return owners
 
