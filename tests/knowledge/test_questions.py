@@ -59,6 +59,7 @@ def test_about_leads_to_the_mentions_and_names(ask, open_report, tmp_path):
     assert page.locator("#evidence li").count() == 4
 
 
+@pytest.mark.usefixtures("_either_way")
 def test_about_a_variant_has_its_companions_and_its_kind_of_effect(ask, open_report, tmp_path):
     assert ("T:warfarin", 1) in ask("about", "companions", "id citations", concept="cyp2c9 *3")
     page = open_report(tmp_path / "out/report.html")

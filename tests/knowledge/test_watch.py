@@ -40,6 +40,7 @@ def news(job, updated, tmp_path):
     return rows
 
 
+@pytest.mark.usefixtures("_either_way")
 def test_only_what_a_citation_gained_or_lost_is_news(news, tmp_path, open_report):
     assert news("pmid news object_id change first", "fish oil", "aspirin TREATS inflammation") == [
         (1, "added", "T:inflammation", "revised", False),
@@ -92,3 +93,13 @@ def test_a_watch_list(news, tmp_path):
 )
 def test_a_watch_list_as_people_save_it(text):
     assert parse_watch_list(text) == ["APOE", "Diabetes Mellitus, Type 2"]
+
+
+@pytest.mark.parametrize(("annotated", "expected"), [(True, ["T:asthma"]), (False, ["T:asthma", "T:eczema"])])
+def test_a_file_that_is_superseded_whole(news, job, swanson, tmp_path, annotated, expected):
+    store = shutil.copytree(swanson, tmp_path / "store")
+    for name, title in ("a", "Aspirin treats eczema."), ("b", "Aspirin treats eczema. Aspirin treats asthma."):
+        job("ingest", paths=write_pubmed(tmp_path / f"{name}.xml", article(40, title)), store=store)
+        if annotated:
+            job("annotate", store=store)
+    assert news("news object_id", "aspirin", store=store) == [("added", concept) for concept in expected]

@@ -11,6 +11,8 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
 from sparkjobs.spark.distributed import distribute_reads
 from sparkjobs.spark.placement import opening
+from sparkjobs.stages.evidence import OWN_TABLES
+from sparkjobs.stages.registry import STAGE_OF
 from sparkjobs.store.bitmaps import to_bitmap
 from sparkjobs.store.changes import changes_since
 from sparkjobs.store.manifest import Shard
@@ -20,8 +22,10 @@ from udfs.arrays import Ints, group_ends, group_starts, is_in_sorted, to_numpy
 from udfs.medline.ledger import State
 from udfs.medline.tables import CHANGES
 from udfs.schema import INT, LONG, conform, with_columns
+from udfs.variants.tables import VARIANT_DRUG
 
 MOST_CHANGES = 1_000_000
+READ = (*OWN_TABLES.values(), VARIANT_DRUG)
 FORMER = pa.schema({"pmid": LONG, "run": INT, "retracted": pa.bool_(), "shard": INT, "row": INT})
 
 
@@ -54,13 +58,25 @@ def _changes(context: Context, first_run: int) -> pa.Table:
     return changes_since(context, first_run).collect().sort_by([("pmid", "ascending"), ("run", "ascending")])
 
 
+def _annotated_shards(context: Context) -> list[Shard]:
+    """No stage brings a shard up to date once all its records are superseded."""
+    context.refresh(*READ)
+    store = context.store
+    recipes = {table.name: STAGE_OF[table.name].recipe(store.state) for table in READ}
+    return [
+        shard
+        for shard in store.state.shards
+        if all(store.is_current(shard.parts.get(name), recipe) for name, recipe in recipes.items())
+    ]
+
+
 def _former_records(context: Context, pmids: Ints, retracted: Ints, first_run: int) -> Topic:
     """For each PMID, the record that last became current before the run, unless it was retracted by then.
 
     A retraction notice marks a record without replacing it, so the current record stands in for a retracted PMID
     that has no other.
     """
-    root, shards = context.store.root, [shard for shard in context.store.state.shards if len(shard.in_range(pmids))]
+    root, shards = context.store.root, [shard for shard in _annotated_shards(context) if len(shard.in_range(pmids))]
 
     def candidates(task: tuple[int, Shard]) -> pa.Table:
         number, shard = task
