@@ -58,6 +58,11 @@ def scorer() -> tuple[Callable[..., dict], Callable[[pd.DataFrame, dict], dict[s
     return cache(lambda *files: read(files)), summary
 
 
+def selected(folder: Path, query: str) -> list[int]:
+    run_in_place("select", store=folder / "indexed", query=query, out=folder / "selected")
+    return pd.read_parquet(folder / "selected" / "citations.parquet", columns=["pmid"]).pmid.tolist()
+
+
 def measure(folder: Path) -> None:
     if not (folder / "indexed").exists():
         build_stores(folder)
@@ -66,9 +71,7 @@ def measure(folder: Path) -> None:
         for name, files, query in topics:
             citations = read(*files)
             if query:
-                run_in_place("select", store=folder / "indexed", query=query, out=folder / "selected")
-                pmids = pd.read_parquet(folder / "selected" / "citations.parquet", columns=["pmid"]).pmid.tolist()
-                citations = {pmid: citations[pmid] for pmid in pmids if pmid in citations}
+                citations = {pmid: citations[pmid] for pmid in selected(folder, query) if pmid in citations}
             for label, (store, settings) in RUNS.items():
                 run_in_place("summarize", store=folder / store, pmids=sorted(citations), out=out, **settings)
                 rows = pd.read_parquet(out / "summary.parquet")

@@ -1,6 +1,6 @@
-"""Fits udfs/summary/aboutness.tsv: python -m benchmarks.summary_fit STORE.
+"""Fits udfs/summary/aboutness.tsv: python -m benchmarks.summary_fit FOLDER.
 
-STORE holds the shared medline/ and alzheimer/ files and the vocabulary. Only their citations are used.
+FOLDER is that of benchmarks.summary. The citations of its held-out topics are not used.
 """
 
 import sys
@@ -15,19 +15,20 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import OneHotEncoder
 
 import udfs.summary
+from benchmarks.summary import ALZHEIMER, HELD_OUT, OLD, SEARCHES, scorer, selected
 from sparkjobs.jobs.summarize.reading import TopicReader
 from sparkjobs.jobs.summarize.settings import Settings
 from sparkjobs.runtime.context import Context
+from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.spark.session import Session
 from udfs.arrays import to_numpy
 from udfs.graph.vertices import look_up
 from udfs.imports.sources import OWN_SOURCES
-from udfs.medline.tables import CITATIONS
 from udfs.summary.aboutness import WEIGHTS_FILE, text_features
 from udfs.vocabulary.tables import CONCEPTS
 
-MIN_CITATIONS = 60  # for a concept to have a weight of its own
-MIN_WEIGHT = 0.5
+MIN_CITATIONS = 6  # for a concept to have a weight of its own
+MIN_WEIGHT = 0.4
 HEADER = """\
 # A logistic regression for whether NLM stars a concept that a citation mentions, fitted by benchmarks/summary_fit.py
 # on MEDLINE records, courtesy of the U.S. National Library of Medicine.
@@ -35,9 +36,16 @@ HEADER = """\
 """
 
 
-def fit(context: Context) -> str:
-    scan = context.scan({CITATIONS: ["file"]})
-    topic = scan.choose("NLM's own files", lambda batch: to_numpy(pc.starts_with(batch[CITATIONS]["file"], "pubmed")))
+def training_pmids(folder: Path) -> list[int]:
+    read, _ = scorer()
+    held_out = {pmid for _, files, query in HELD_OUT for pmid in read(*files).keys() & selected(folder, query or "")}
+    return sorted({*read(*OLD), *read(*ALZHEIMER), *read(*SEARCHES)} - held_out)
+
+
+def fit(folder: Path) -> str:
+    settings = Settings.model_validate({"store": folder / "indexed", "pmids": training_pmids(folder)})
+    context = Context(Session(), settings)
+    topic = resolve_topic(context, settings)
     reader = TopicReader(context, topic, OWN_SOURCES, sample=topic.citations)
     concepts, starred, mentioned = context.store.read(CONCEPTS), reader.starred(), reader.prominence()
     mentioned = mentioned.filter(pc.field("pmid").isin(starred["pmid"].unique()))
@@ -50,7 +58,7 @@ def fit(context: Context) -> str:
     common = counted[counts >= MIN_CITATIONS]
     own = OneHotEncoder(categories=[common], handle_unknown="ignore").fit_transform(ids)
     matrix, labels = sparse.hstack([np.column_stack(list(features.values()))[is_heading], own]), is_starred[is_heading]
-    model = LogisticRegression(C=0.2, fit_intercept=False, max_iter=500).fit(matrix, labels)
+    model = LogisticRegression(C=0.7, fit_intercept=False, max_iter=1000).fit(matrix, labels)
     print(f"{len(labels):,} pairs, AUC {roc_auc_score(labels, model.decision_function(matrix)):.3f} on the same")
 
     general, particular = np.split(model.coef_[0], [len(features)])
@@ -67,5 +75,5 @@ def _keys(rows: pa.Table) -> pa.ChunkedArray:
 
 
 if __name__ == "__main__":
-    weights = fit(Context(Session(), Settings.model_validate({"store": sys.argv[1]})))
+    weights = fit(Path(sys.argv[1]))
     Path(udfs.summary.__file__).with_name(WEIGHTS_FILE).write_text(weights)

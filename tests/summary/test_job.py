@@ -51,7 +51,7 @@ def test_the_run_opens_with_sentences_and_prints_no_figure_of_accuracy(summarize
     record = json.loads((summarized[0] / "run.json").read_text())
     assert record["overview"] == [
         "Reported treatments for arthritis include naproxen (2 citations) [5, 8].",
-        "It is disputed whether aspirin treats arthritis (2 for, 1 against) [5, 1, 3].",
+        "Findings conflict on aspirin as a treatment for arthritis (2 for, 1 against) [5, 1, 3].",
     ]
     assert list(record["counts"]) == ["citations", "citations_in_summary", "themes", "concepts", "statements"]
     assert record["quality"]["mesh_agreement"] is None  # the headings had a part in it
@@ -88,7 +88,7 @@ def test_too_little_evidence_is_said_and_not_an_error(job, store, tmp_path, open
 
 
 def test_a_statement_gives_its_sentences_as_text_with_denials_and_aims_apart(page):
-    page.locator("#overview").get_by_role("button", name="aspirin treats arthritis").press("Enter")
+    page.locator("#overview").get_by_role("button", name="aspirin as a treatment").press("Enter")
     assert MARKUP in page.inner_text(".asserting")
     assert "Aspirin does not treat arthritis." in page.inner_text(".denying")
     assert "Only tested or proposed in 1 citation" in page.inner_text(".hedging")

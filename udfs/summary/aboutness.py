@@ -90,11 +90,12 @@ def text_features(mentioned: pa.Table, concepts: pa.Table) -> dict[str, Floats]:
     parents = whole(described["parents"])
     parent = to_numpy(pc.index_in(parents.flatten(), concepts["id"]).fill_null(-1))
     parents_of_mentioned = pair_keys(citation[parent_rows(parents)], parent)
+    types = described["semantic_type"].fill_null("")
+    is_titled_disease = in_title & to_numpy(pc.equal(types, SemanticType.DISEASE.value))
     features = {
         "intercept": np.ones(len(citation)),
-        "in_title": in_title,
         "log_mentions": np.log(mentions),
-        "log_mentions_if_in_title": in_title * np.log(mentions),
+        "title_has_other_disease": np.bincount(citation, is_titled_disease)[citation] > is_titled_disease,
         "share_of_most_mentions": mentions / most_mentions[citation],
         "log_concepts": np.log(np.bincount(citation)[citation]),
         "log_title_concepts": np.log1p(np.bincount(citation, in_title)[citation]),
@@ -102,9 +103,9 @@ def text_features(mentioned: pa.Table, concepts: pa.Table) -> dict[str, Floats]:
         "is_generic": to_numpy(described["generic"].fill_null(False)),
         "member_is_mentioned": index_in(pair_keys(citation, place), parents_of_mentioned) >= 0,
     }
-    types = described["semantic_type"].fill_null("")
     features |= {f"type_{kind}": to_numpy(pc.equal(types, kind.value)) for kind in SemanticType}
     features |= {f"category_{letter}": in_branches(described, [letter]) for letter in MESH_CATEGORIES}
+    features |= {f"{name}_if_in_title": in_title * values for name, values in features.items()}
     return {name: values.astype(float) for name, values in features.items()}
 
 

@@ -3,26 +3,23 @@
 1. Each pair of concepts is represented by one statement, and valued by all that is said of it.
 2. The sections are filled with the best statements in turn.
 3. A section loses the concepts that its own citations name only in passing.
-4. Each main drug gets its best use and target, each other main subject that is still missing one statement, and each
-   class of drugs its members.
+4. What a reader would miss is added: the main disease's best known causes, genes and tests, each main drug's best use
+   and target, the members of each class of drugs, and a statement for each other main subject.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
-from scipy import sparse
 
-from udfs.arrays import Ints, to_numpy, whole
+from udfs.summary.asides import without_asides
 from udfs.summary.hierarchy import is_case_of
-from udfs.summary.sections import VAGUE, Section
-from udfs.summary.statements import Statement, SummaryConcept, concepts_of
+from udfs.summary.sections import Section
+from udfs.summary.statements import VAGUE, Statement, SummaryConcept, concepts_of, most_cited_first
 from udfs.summary.subjects import STUDIED_WITH
-from udfs.summary.weights import DECIMALS, SummaryWeights
+from udfs.summary.weights import Weighed
 
 VAGUE_FACTOR = 0.3
 """Of two statements about one pair, "causes" tells more than "affects"."""
@@ -38,21 +35,16 @@ SECTION_FACTORS: dict[str | None, float] = {Section.DRUGS: 4.0, Section.INTERACT
 """A reader looks for the drugs one by one, and for few sites."""
 MIN_GAIN = 0.7
 """About the worth of two citations that are half about a statement."""
-MIN_STANDING = 1.2
-"""See `AboutMatrix.standing`."""
-MIN_STANDING_OF_DRUGS = 0.3
-"""Drugs come in regimens, and a citation is seldom mainly about each."""
-ESTABLISHED_WEIGHT = 2.5
-"""The concepts of a statement with this weight stay, whatever their standing."""
-MIN_CHANCE_OF_PROCEDURE = 0.06
-"""That a citation which calls it a treatment is about it."""
+TEXTBOOK_SECTIONS = (Section.CAUSES, Section.GENES, Section.DIAGNOSIS)
+TEXTBOOK_FACTS = 5
+MIN_CITATIONS_OF_TEXTBOOK_FACT = 4
 MEMBERS_OF_CLASS = 3
 MEMBERS_PER_CONCEPT = 0.2
 SUBJECTS_PER_CONCEPT = 0.66
-DRUGS_PER_CONCEPT = 0.3
+DRUGS_PER_CONCEPT = 0.4
 MIN_CITATIONS_FOR_MAIN_DRUG = {Section.DRUGS: 2, Section.INTERACTIONS: 3}
 """The sections in which each of the topic's main drugs is to have a statement."""
-MIN_VALUE_FOR_MAIN_DRUG = 0.5
+MIN_VALUE_FOR_MAIN_DRUG = 0.35
 MIN_VALUE_OF_RELATION = 2
 """For it to stand in place of "studied with"."""
 CANDIDATES_PER_CONCEPT = 12
@@ -68,37 +60,37 @@ class Focus(NamedTuple):
 
 
 def focus(
-    statements: Sequence[Statement],
+    weighed: Mapping[Statement, Weighed],
     described: Mapping[str, SummaryConcept],
-    weights: SummaryWeights,
     attention: Mapping[str, float],
     about: pa.Table,
     concepts: int,
 ) -> Focus:
-    """`statements` are labelled, `attention` is in falling order, and `concepts` is the size to aim for."""
-    matrix = AboutMatrix.of(about)
-    statements = [each for each in statements if not _is_incidental_treatment(each, weights, matrix)]
-    pairs = _pair_values(statements, weights, attention)
-    relations = {statement: value for statement, value in pairs.items() if statement.predicate != STUDIED_WITH}
-    studied = _pair_values([each for each in statements if each.predicate == STUDIED_WITH], weights, attention)
-    sections = _fill_sections(dict(islice(relations.items(), CANDIDATES_PER_CONCEPT * concepts)), concepts)
-    chosen = {each for section in sections for each in _without_asides(section, weights, matrix)}
+    """The statements are labelled, `attention` is in falling order, and `concepts` is the size to aim for."""
+    weights = {statement: each.weight for statement, each in weighed.items()}
+    pairs = _pair_values(weights, attention)
+    relations = {each: value for each, value in pairs.items() if each.predicate != STUDIED_WITH}
+    studied = _pair_values({each: weights[each] for each in weights if each.predicate == STUDIED_WITH}, attention)
     subjects = list(islice(attention, round(SUBJECTS_PER_CONCEPT * concepts)))
+
+    filled = _fill_sections(dict(islice(relations.items(), CANDIDATES_PER_CONCEPT * concepts)), concepts)
+    chosen = without_asides(filled, weighed, about)
+    chosen |= _textbook_facts(subjects[:1], relations)
     chosen |= _for_main_drugs(_main_drugs(relations, described, attention, concepts), chosen, relations)
-    chosen |= _for_missing_subjects(subjects, concepts_of(chosen), relations, studied)
     chosen.update(_missing_members(chosen, relations, described)[: round(MEMBERS_PER_CONCEPT * concepts)])
+    chosen |= _for_missing_subjects(subjects, concepts_of(chosen), relations, studied)
     return Focus(
         [each for each in (*relations, *studied) if each in chosen], [each for each in relations if each not in chosen]
     )
 
 
-def _pair_values(statements: Sequence[Statement], weights: SummaryWeights, attention: Mapping[str, float]) -> Values:
+def _pair_values(weight: Values, attention: Mapping[str, float]) -> Values:
     """The statement that represents each pair, with its value; the best first.
 
     The value is the pair's weight, raised where the topic has much to say of even the lesser of the two concepts.
     """
-    weight, of_pair, values = weights.of_statement, defaultdict(list), {}
-    for statement in sorted(statements):
+    of_pair, values = defaultdict(list), {}
+    for statement in sorted(weight):
         of_pair[statement.ends].append(statement)
     for pair, said in of_pair.items():
         stated = [each for each in said if each.predicate != STUDIED_WITH] or said
@@ -110,7 +102,7 @@ def _pair_values(statements: Sequence[Statement], weights: SummaryWeights, atten
     return dict(sorted(values.items(), key=lambda item: (-item[1], item[0])))
 
 
-def _fill_sections(values: Values, concepts: int) -> list[list[Statement]]:
+def _fill_sections(values: Values, concepts: int) -> dict[str | None, list[Statement]]:
     """Takes the best statement again and again. One counts for less as its section fills, or if it adds no concept."""
     sections: dict[str | None, list[Statement]] = defaultdict(list)
     waiting, included = list(values), set[str]()
@@ -125,69 +117,15 @@ def _fill_sections(values: Values, concepts: int) -> list[list[Statement]]:
         waiting.remove(best)
         sections[best.label].append(best)
         included |= best.ends
-    return [section for section in sections.values() if section]
+    return sections
 
 
-@dataclass(frozen=True)
-class AboutMatrix:
-    """ABOUTNESS, with a row for each of `pmids` and a column for each concept."""
-
-    chances: sparse.csr_array
-    pmids: Ints
-    column_of: Mapping[str, int]
-
-    @classmethod
-    def of(cls, about: pa.Table) -> "AboutMatrix":
-        pmids, row = np.unique(to_numpy(about["pmid"]), return_inverse=True)
-        ids = whole(about["concept_id"]).dictionary_encode()
-        places, shape = (row, to_numpy(ids.indices)), (len(pmids), len(ids.dictionary))
-        columns = {concept: column for column, concept in enumerate(ids.dictionary.to_pylist())}
-        return cls(sparse.csr_array((to_numpy(about["chance"]), places), shape=shape), pmids, columns)
-
-    def usual_chance(self, concept: str, pmids: Ints) -> float | None:
-        """The median chance that these citations are about the concept. None if they are not known here."""
-        rows = np.flatnonzero(np.isin(self.pmids, pmids))
-        if not len(rows):
-            return None
-        return (
-            float(np.median(self.chances[rows][:, [self.column_of[concept]]].toarray()))
-            if concept in self.column_of
-            else 0
-        )
-
-    def standing(self, concepts: set[str], pmids: Ints) -> dict[str, float]:
-        """How much these citations are about each of n concepts, against the concept that they are (n+1)th most about.
-
-        >>> about = pa.table({"pmid": [1, 1, 1], "concept_id": ["a", "b", "c"], "chance": [0.8, 0.4, 0.2]})
-        >>> AboutMatrix.of(about).standing({"a"}, np.array([1])), AboutMatrix.of(about).standing({"c"}, np.array([1]))
-        ({'a': 2.0}, {'c': 0.5})
-        """
-        totals = self.chances[np.isin(self.pmids, pmids)].sum(axis=0).round(DECIMALS)
-        rival = np.sort(totals)[::-1][len(concepts) : len(concepts) + 1].sum()
-        own = {concept: totals[self.column_of[concept]] if concept in self.column_of else 0 for concept in concepts}
-        return {concept: float(total / rival) if rival else np.inf for concept, total in own.items()}
-
-
-def _is_incidental_treatment(statement: Statement, weights: SummaryWeights, about: AboutMatrix) -> bool:
-    """Trials name an outcome such as "activities of daily living" beside the disease, and are not about it."""
-    if statement.label != Section.PROCEDURES:
-        return False
-    chance = about.usual_chance(statement.subject, weights.pmids[statement])
-    return chance is not None and chance < MIN_CHANCE_OF_PROCEDURE
-
-
-def _without_asides(section: list[Statement], weights: SummaryWeights, about: AboutMatrix) -> list[Statement]:
-    """The weakest concept goes first, since without its citations the others may stand."""
-    least = MIN_STANDING_OF_DRUGS if section[0].label == Section.DRUGS else MIN_STANDING
-    established = concepts_of(each for each in section if weights.of_statement[each] >= ESTABLISHED_WEIGHT)
-    established |= {each.object for each in section if each.narrower_objects}  # its citations need not name the class
-    while section:
-        standing = about.standing(concepts_of(section), np.concatenate([weights.pmids[each] for each in section]))
-        weakest = min(sorted(standing.keys() - established), key=standing.__getitem__, default=None)
-        if weakest is None or standing[weakest] >= least:
-            break
-        section = [statement for statement in section if weakest not in statement.ends]
-    return section
+def _textbook_facts(subjects: Sequence[str], relations: Values) -> set[Statement]:
+    """What everyone knows is said often but in passing, so it has many citations and little weight."""
+    own = most_cited_first(each for each in relations if not each.ends.isdisjoint(subjects))
+    known = [each for each in own if each.citations >= MIN_CITATIONS_OF_TEXTBOOK_FACT]
+    sections = ([each for each in known if each.label == section] for section in TEXTBOOK_SECTIONS)
+    return {statement for section in sections for statement in section[:TEXTBOOK_FACTS]}
 
 
 def _for_missing_subjects(
@@ -209,9 +147,8 @@ def _main_drugs(
     relations: Values, described: Mapping[str, SummaryConcept], attention: Mapping[str, float], concepts: int
 ) -> list[str]:
     stated = concepts_of(each for each in relations if each.label in MIN_CITATIONS_FOR_MAIN_DRUG)
-    return [each for each in attention if each in stated and described[each].drug][
-        : round(DRUGS_PER_CONCEPT * concepts)
-    ]
+    drugs = [each for each in attention if each in stated and described[each].drug]
+    return drugs[: round(DRUGS_PER_CONCEPT * concepts)]
 
 
 def _for_main_drugs(drugs: Sequence[str], chosen: set[Statement], relations: Values) -> set[Statement]:

@@ -1,19 +1,22 @@
 """The few plain sentences that open a summary."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from udfs.summary.sections import CAUSAL, VAGUE, Section
-from udfs.summary.statements import MUTUAL, Statement, SummaryConcept
-from udfs.vocabulary.tables import Group
+from udfs.summary.sections import Section, is_disorder
+from udfs.summary.statements import CAUSAL, VAGUE, Statement, SummaryConcept
 
-MOST_LISTED = 4
-MOST_LISTINGS = 5
+MOST_LISTED = 5
+MOST_LISTINGS = 6
 MOST_DISPUTES = 2
 LEADING_STATEMENTS = 5
-"""These get a sentence even if their theme already has one."""
+"""These get a sentence even if their section already has one, or is not one that a review would open with."""
 DISPUTED_SHARE = 0.25
 """A statement is disputed when this share of the citations with a finding deny it."""
+CENTRAL_SHARE = 0.5
+"""A concept is central with this share of the attention that the topic's first subject has."""
+LONGEST_GENE_NAME = 30
 
 _LISTING_SUBJECTS = {
     "TREATS": "Reported treatments for {} include ",
@@ -23,26 +26,23 @@ _LISTING_SUBJECTS = {
     "DIAGNOSES": "Tests for {} include ",
     "INHIBITS": "Reported inhibitors of {} include ",
 }
-_LISTING_OBJECTS = {
-    "TREATS": "Reported uses of {} include ",
-    "CAUSES": "Reported effects of {} include ",
-    "PREDISPOSES": "Reported risks of {} include ",
-}
 _LISTING_LINKS: dict[str | None, str] = {
     Section.CAUSES: "Possible risk factors for {} include ",
     Section.GENES: "Genes and proteins tied to {} include ",
     Section.OUTCOMES: "Conditions seen with {} include ",
 }
 """For a disorder, by section."""
-_LISTING_ANY_LINKS = "Studies link {} with "
-_PHRASES = {
-    "ISA": "is a kind of",
-    "LOCATION_OF": "is a site of",
-    "PREDISPOSES": "predisposes to",
-    "MANIFESTATION_OF": "is a manifestation of",
-    "SAME_AS": "is the same as",
+_LISTING_EFFECTS: dict[str | None, str] = {
+    Section.HARMS: "Reported harms of {} include ",
+    Section.OUTCOMES: "Reported complications of {} include ",
 }
-_NEEDS_IS = ("PART_OF", "ASSOCIATED_WITH", "COMPARED_WITH", "HIGHER_THAN", "LOWER_THAN", "METHOD_OF", "STUDIED_WITH")
+_CLAIMS = {
+    "TREATS": "{} as a treatment for {}",
+    "PREVENTS": "{} to prevent {}",
+    "CAUSES": "{} as a cause of {}",
+    "PREDISPOSES": "{} as a risk factor for {}",
+}
+"""The predicates on which a dispute is worth a sentence."""
 
 
 class StatementWords(NamedTuple):
@@ -55,13 +55,13 @@ class StatementWords(NamedTuple):
 Sentence = list[str | StatementWords]
 
 
-def phrase_of(predicate: str) -> str:
-    verb = predicate.lower().replace("_", " ")
-    return _PHRASES.get(predicate, f"is {verb}" if predicate in _NEEDS_IS else verb)
+class Listing(NamedTuple):
+    """A sentence's opening words, and the concept that fills their gap."""
 
-
-def wording(statement: Statement, concepts: Mapping[str, SummaryConcept]) -> str:
-    return f"{concepts[statement.subject].name} {phrase_of(statement.predicate)} {concepts[statement.object].name}"
+    opening: str
+    shared: str
+    label: str | None = None
+    """Given if statements of two sections must not share the sentence."""
 
 
 def is_disputed(statement: Statement) -> bool:
@@ -69,72 +69,84 @@ def is_disputed(statement: Statement) -> bool:
     return statement.negated_citations > 0 and statement.negated_citations >= DISPUTED_SHARE * findings
 
 
-def overview(
-    ranked: Sequence[Statement], labels: Sequence[str], concepts: Mapping[str, SummaryConcept]
-) -> list[Sentence]:
-    """Sentences on the best statements of the most cited labels, in the order of `labels`, and then the disputes.
+def name_in_prose(heading: str, name: str, terms: Sequence[str]) -> str:
+    """A heading as one would write it in a sentence. `name` and `terms` are the vocabulary's.
 
-    `ranked` has the best first. A statement needs two citations that assert it, and no dispute, to be stated.
+    >>> name_in_prose("Epilepsy, Absence", "Epilepsy, Absence", ["Absence Epilepsy"])
+    'Absence Epilepsy'
+    >>> name_in_prose("Cytochrome P-450 CYP2C9", "CYP2C9", []), name_in_prose("tau Proteins", "MAPT", [])
+    ('CYP2C9', 'tau Proteins')
     """
-    ranked = [each for each in ranked if each.label in labels and each.label not in (Section.SITES, Section.SUBJECTS)]
-    waiting = [each for each in ranked if each.citations > 1 and not is_disputed(each)]
-    leading, groups = waiting[:LEADING_STATEMENTS], list[tuple[list[Statement], str]]()
-    while waiting:
-        first = waiting[0]
-        group, shared = _group_of(first, waiting, concepts)
-        if first in leading or all(other[0].label != first.label for other, _ in groups):
-            groups.append((sorted(group, key=lambda each: -each.citations)[:MOST_LISTED], shared))
-        waiting = [each for each in waiting if each not in group]
-    groups = sorted(groups, key=lambda each: -sum(statement.citations for statement in each[0]))[:MOST_LISTINGS]
-    groups.sort(key=lambda each: labels.index(each[0][0].label or ""))
-    disputed = [each for each in ranked if is_disputed(each)][:MOST_DISPUTES]
-    return [*(_listing(*each, concepts) for each in groups), *(_dispute(each, concepts) for each in disputed)]
+    if heading != name and (len(heading) > LONGEST_GENE_NAME or name in heading.split()):
+        return name
+    uninverted = " ".join(reversed(heading.split(", ")))
+    return uninverted if uninverted in terms else heading
 
 
-def _group_of(
-    first: Statement, waiting: Sequence[Statement], concepts: Mapping[str, SummaryConcept]
-) -> tuple[list[Statement], str]:
-    """The statements like `first` that share one of its concepts, and that concept: the one that more of them share."""
-    alike = [each for each in waiting if (each.label, each.predicate) == (first.label, first.predicate)]
-    if first.predicate in MUTUAL:
-        sharing = {end: [each for each in alike if end in each.ends] for end in (first.object, first.subject)}
-    else:
-        sharing = {
-            first.object: [each for each in alike if each.object == first.object],
-            first.subject: [each for each in alike if each.subject == first.subject],
-        }
+def overview(
+    worth: Mapping[Statement, float],
+    labels: Sequence[str],
+    concepts: Mapping[str, SummaryConcept],
+    attention: Mapping[str, float],
+) -> list[Sentence]:
+    """Sentences on the best statements of each label, in the order of `labels`, and then the disputes.
 
-    def preference(end: str) -> tuple[int, bool, bool]:
-        has_complications = first.label == Section.OUTCOMES and first.predicate in CAUSAL and end == first.subject
-        return len(sharing[end]), concepts[end].group == Group.DISORDER, has_complications
+    `worth` has the most telling statement first, and gives the strength of each one's evidence. A statement needs two
+    citations that assert it, and no dispute, to be stated.
+    """
+    ranked = [each for each in worth if each.label in labels and each.label not in (Section.SITES, Section.SUBJECTS)]
+    stated = [each for each in ranked if each.citations > 1 and not is_disputed(each)]
+    groups = defaultdict(list)
+    for statement in stated:
+        listings = _listings(statement, concepts)
+        groups[max(listings, key=lambda each: attention.get(each.shared, 0))].append(statement)
 
-    shared = max(sharing, key=preference)
-    return sharing[shared], shared
+    most_attention = max(attention.values(), default=0)
+    listed, covered = {}, set[str | None]([Section.MECHANISMS])
+    for listing, group in groups.items():
+        # Two citations are not listed beside better evidence, nor for a side issue.
+        is_central = attention.get(listing.shared, 0) >= CENTRAL_SHARE * most_attention
+        shown = [each for each in group if each.citations > 2] or (group if is_central else [])
+        if shown and (group[0] in stated[:LEADING_STATEMENTS] or group[0].label not in covered):
+            listed[listing] = sorted(shown, key=worth.__getitem__, reverse=True)[:MOST_LISTED]
+            covered.add(group[0].label)
+    strongest = sorted(listed, key=lambda each: -sum(map(worth.__getitem__, listed[each])))[:MOST_LISTINGS]
+    strongest.sort(key=lambda each: labels.index(groups[each][0].label or ""))
+    disputed = [each for each in ranked if each.predicate in _CLAIMS and is_disputed(each)][:MOST_DISPUTES]
+    return [
+        *(_sentence(each, listed[each], concepts) for each in strongest),
+        *(_dispute(each, concepts) for each in disputed),
+    ]
 
 
-def _opening(first: Statement, shared: SummaryConcept) -> str:
-    shares_object = shared.id == first.object
-    if shares_object and (first.label, first.predicate) == (Section.PROCEDURES, "TREATS"):
-        return "Treatments for {} other than drugs include "
-    by_section = (
-        _LISTING_LINKS.get(first.label) if shared.group == Group.DISORDER and first.predicate in VAGUE else None
-    )
-    by_predicate = (_LISTING_SUBJECTS if shares_object else _LISTING_OBJECTS).get(first.predicate)
-    return by_predicate or by_section or _LISTING_ANY_LINKS
+def _listings(statement: Statement, concepts: Mapping[str, SummaryConcept]) -> list[Listing]:
+    """Those that can hold it."""
+    subject, predicate, object_ = statement.triple
+    if predicate in CAUSAL and statement.label in _LISTING_EFFECTS:
+        return [Listing(_LISTING_EFFECTS[statement.label], subject)]
+    if (statement.label, predicate) == (Section.PROCEDURES, "TREATS"):
+        return [Listing("Treatments for {} other than drugs include ", object_)]
+    disorders = [end for end in (object_, subject) if is_disorder(concepts[end])]
+    if disorders and statement.label in _LISTING_LINKS and (predicate in VAGUE or statement.label == Section.GENES):
+        return [Listing(_LISTING_LINKS[statement.label], end) for end in disorders]
+    if predicate in _LISTING_SUBJECTS:
+        by_object = Listing(_LISTING_SUBJECTS[predicate], object_)
+        return [by_object, Listing("Reported uses of {} include ", subject)] if predicate == "TREATS" else [by_object]
+    return [Listing("Studies link {} with ", end, statement.label) for end in (subject, object_)]
 
 
-def _listing(group: Sequence[Statement], shared: str, concepts: Mapping[str, SummaryConcept]) -> Sentence:
-    sentence: Sentence = [_opening(group[0], concepts[shared]).format(concepts[shared].name)]
-    for place, statement in enumerate(group, 1):
-        name = concepts[statement.subject if shared == statement.object else statement.object].name
-        sentence.append(
-            StatementWords(f"{name} ({statement.citations:,}{' citations' if place == 1 else ''})", statement)
-        )
-        sentence.append({0: ".", 1: " and "}.get(len(group) - place, ", "))
+def _sentence(listing: Listing, statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept]) -> Sentence:
+    sentence: Sentence = [listing.opening.format(concepts[listing.shared].name)]
+    for place, statement in enumerate(statements, 1):
+        name = concepts[statement.subject if listing.shared == statement.object else statement.object].name
+        count = f"{statement.citations:,}{' citations' if place == 1 else ''}"
+        sentence.append(StatementWords(f"{name} ({count})", statement))
+        sentence.append({0: ".", 1: " and "}.get(len(statements) - place, ", "))
     return sentence
 
 
 def _dispute(statement: Statement, concepts: Mapping[str, SummaryConcept]) -> Sentence:
+    claim = _CLAIMS[statement.predicate].format(concepts[statement.subject].name, concepts[statement.object].name)
     tally = f"{statement.citations:,} for, {statement.negated_citations:,} against"
-    opening = "It is disputed whether " if statement.citations else "No citation shows that "
-    return [opening, StatementWords(f"{wording(statement, concepts)} ({tally})", statement), "."]
+    opening = "Findings conflict on " if statement.citations else "No citation supports "
+    return [opening, StatementWords(f"{claim} ({tally})", statement), "."]

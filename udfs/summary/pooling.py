@@ -6,12 +6,17 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
-from udfs.arrays import Ints
-from udfs.summary.sections import has_enough_citations
 from udfs.summary.statements import MUTUAL, THERAPEUTIC, Statement, SummaryConcept, Support, most_cited_first
+from udfs.summary.weights import Weighed
 from udfs.vocabulary.tables import Group
 
-SHARE_OF_WIDEST_CLASS = 1 / 3
+SHARE_OF_WIDEST_CLASS = 0.5
+
+
+def has_enough_citations(statement: Statement, least: int) -> bool:
+    """That many assert it, or deny it. A treatment also passes when more than that have tested it."""
+    findings = max(statement.citations, statement.negated_citations)
+    return findings >= least or (statement.predicate in THERAPEUTIC and findings + statement.hedged_citations > least)
 
 
 def pooled(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept], least: int) -> list[Statement]:
@@ -34,23 +39,25 @@ def pooled(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcep
 
 
 def without_double_counts(
-    statements: Sequence[Statement], pmids: Mapping[Statement, Ints], unpooled: Iterable[Statement], least: int
-) -> list[Statement]:
+    weighed: Mapping[Statement, Weighed], unpooled: Iterable[Statement], least: int
+) -> dict[Statement, Weighed]:
     """Drops those that reached the `least` citations only because one citation gave two of their triples."""
     enough_alone = {each.triple for each in unpooled if has_enough_citations(each, least)}
-    return [
-        each
-        for each in statements
-        if not enough_alone.isdisjoint([each.triple, *each.joined]) or len(set(pmids[each])) >= least
-    ]
+    return {
+        statement: evidence
+        for statement, evidence in weighed.items()
+        if not enough_alone.isdisjoint([statement.triple, *statement.joined]) or len(evidence.pmids) >= least
+    }
 
 
 def recounted(statements: Iterable[Statement], support: Mapping[Statement, Support]) -> list[Statement]:
+    """Those that have support, with exact counts."""
+
     def exact(statement: Statement) -> Statement:
         asserting, denying, hedging = (len(evidence.pmids) for evidence in support[statement])
         return replace(statement, citations=asserting, negated_citations=denying, hedged_citations=hedging)
 
-    return [exact(each) if each.joined and each in support else each for each in statements]
+    return [exact(each) if each.joined else each for each in statements if each in support]
 
 
 def _by_class(uses: Sequence[Statement], concepts: Mapping[str, SummaryConcept]) -> list[Statement]:

@@ -10,6 +10,8 @@ from udfs.arrays import Ints
 
 UNLABELLED = "Other relations"
 THERAPEUTIC = ("TREATS", "PREVENTS")
+CAUSAL = ("CAUSES", "PREDISPOSES")
+VAGUE = ("ASSOCIATED_WITH", "AFFECTS", "COEXISTS_WITH")
 MUTUAL = ("ASSOCIATED_WITH", "COEXISTS_WITH", "INTERACTS_WITH")
 """These say the same in either direction."""
 
@@ -24,6 +26,9 @@ class SummaryConcept(NamedTuple):
     drug: bool = False
     generic: bool = False
     ancestors: frozenset[str] = frozenset()
+
+    def is_a(self, kind: str) -> bool:
+        return kind == self.id or kind in self.ancestors
 
 
 @dataclass(frozen=True, order=True)

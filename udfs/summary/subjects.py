@@ -12,12 +12,16 @@ from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.schema import conform, with_columns
 
 STUDIED_WITH = "STUDIED_WITH"
-SUBJECTS = pa.schema([("row", pa.int32()), ("concept_id", pa.string()), ("text", pa.string())])
+SUBJECTS = pa.schema([("row", pa.int32()), ("concept_id", pa.string()), ("text", pa.string()), ("is_main", pa.bool_())])
+CHIEF_SUBJECTS = 5
+"""The topic is so much about these that a mention in the abstract will do."""
 
 
-def title_subjects(mentions: pa.Table, titles: pa.ChunkedArray) -> pa.Table:
-    """The mentions that are in titles, as rows of SUBJECTS."""
-    return conform(mentions.filter(is_in_title(mentions, titles)), SUBJECTS)
+def mentioned_subjects(mentions: pa.Table, titles: pa.ChunkedArray, leading: Sequence[str]) -> pa.Table:
+    """Rows of SUBJECTS for the mentions in titles, which are the main ones, and for any other of a chief subject."""
+    in_title = is_in_title(mentions, titles)
+    is_chief = to_numpy(pc.is_in(mentions["concept_id"], pa.array(leading[:CHIEF_SUBJECTS], pa.string())))
+    return conform(with_columns(mentions, is_main=in_title).filter(in_title | is_chief), SUBJECTS)
 
 
 def is_in_title(mentions: pa.Table, titles: pa.ChunkedArray) -> Mask:
@@ -38,23 +42,25 @@ def starred_subjects(mesh: pa.ChunkedArray, genes: pa.Table) -> pa.Table:
     major = headings.filter(is_major)
     ids = pc.binary_join_element_wise(MESH_PREFIX, major.field("ui"), "")
     ids = pc.coalesce(genes["id"].take(pc.index_in(ids, genes["heading"])), ids)
-    return pa.table([parent_rows(mesh)[is_major], ids, major.field("name")], schema=SUBJECTS)
+    return pa.table([parent_rows(mesh)[is_major], ids, major.field("name"), is_major[is_major]], schema=SUBJECTS)
 
 
-def subject_pairs(in_titles: pa.Table, starred: pa.Table, citations: pa.Table, leading: Sequence[str]) -> pa.Table:
+def subject_pairs(mentioned: pa.Table, starred: pa.Table, citations: pa.Table, leading: Sequence[str]) -> pa.Table:
     """A STUDIED_WITH predication for each two of the `leading` concepts that are subjects of one citation.
 
-    A citation's subjects are its starred headings or, if it has none, the concepts of its title. Both tables are of
-    SUBJECTS, and `row` is a place in `citations`. The concept that comes later in `leading` is the subject.
+    A citation's subjects are its starred headings or, if it has none, those that it mentions. Both tables are of
+    SUBJECTS, and `row` is a place in `citations`. The concept that comes later in `leading` is the predication's
+    subject, and must be a main one.
     """
-    in_titles = in_titles.filter(~pc.field("row").isin(starred["row"].unique()))
+    mentioned = mentioned.filter(~pc.field("row").isin(starred["row"].unique()))
     subjects = pa.concat_tables(
         with_columns(rows, source=pa.repeat(source, len(rows)))
-        for source, rows in {NATIVE: in_titles, INDEXING: starred}.items()
+        for source, rows in {NATIVE: mentioned, INDEXING: starred}.items()
     )
     subjects = with_columns(subjects, rank=pc.index_in(subjects["concept_id"], pa.array(leading, pa.string())))
     subjects = subjects.filter(pc.field("rank").is_valid())
-    pairs = subjects.join(subjects, ["row", "source"], join_type="inner", right_suffix="_other", use_threads=False)
+    main = subjects.filter(subjects["is_main"])
+    pairs = main.join(subjects, ["row", "source"], join_type="inner", right_suffix="_other", use_threads=False)
     pairs = pairs.filter(pc.field("rank") > pc.field("rank_other"))
     cited, no = citations.take(to_numpy(pairs["row"])), pa.repeat(False, len(pairs))
     return pa.table(

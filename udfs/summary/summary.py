@@ -18,6 +18,7 @@ from udfs.summary.statements import Statement, SummaryConcept, Support, concepts
 from udfs.summary.subjects import STUDIED_WITH
 from udfs.summary.tables import SUMMARY, THEMES
 from udfs.summary.themes import Theme, leading_concepts, titles
+from udfs.summary.weights import STUDY_WEIGHTS
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,11 @@ class Summary:
     @property
     def citations(self) -> int:
         return len(asserting(self.support, self.support))
+
+    def worth(self, statement: Statement) -> float:
+        """The citations that assert it, each counted by its kind of study."""
+        kinds = self.studies[statement].items()
+        return statement.citations + sum(count * (STUDY_WEIGHTS.get(StudyKind(kind), 1) - 1) for kind, count in kinds)
 
     def statement_rows(self) -> pa.Table:
         return SUMMARY.from_rows(

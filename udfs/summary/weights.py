@@ -1,6 +1,8 @@
 """How much each statement tells about a topic, and how much the topic is about each concept."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from udfs.studies.tables import StudyKind
 from udfs.summary.statements import Stance, Statement
 from udfs.summary.support import TRIPLE, stances, statement_numbers, triple_keys
 
-PREDICATION_COLUMNS = ["pmid", *TRIPLE, "negated", "hedged", "confidence"]
+PREDICATION_COLUMNS = ["pmid", *TRIPLE, "negated", "hedged", "confidence", "source"]
 
 STUDY_WEIGHTS = {
     StudyKind.GUIDELINE: 2.0,
@@ -39,10 +41,17 @@ DECIMALS = 9  # beyond these, a sum depends on the order of its rows
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
-class SummaryWeights(NamedTuple):
-    of_statement: Mapping[Statement, float]
-    pmids: Mapping[Statement, Ints]
-    """The weighed citations that assert it."""
+class Weighed(NamedTuple):
+    """What the weighed citations give for one statement."""
+
+    weight: float
+    pmids: Ints
+    """Those that assert it."""
+    sources: frozenset[str] = frozenset()
+    confidences: Sequence[float] = ()
+    """One for each citation."""
+    subject_chance: float = UNANNOTATED_CHANCE
+    """The median chance that a citation is mainly about its subject."""
 
 
 def in_sample(pmids: Ints, share: float) -> Mask:
@@ -56,29 +65,41 @@ def in_sample(pmids: Ints, share: float) -> Mask:
 
 def weigh(
     statements: Sequence[Statement], predications: pa.Table, about: pa.Table, studies: pa.Table
-) -> SummaryWeights:
+) -> dict[Statement, Weighed]:
     """A statement's weight sums, over its citations, confidence × stance × kind of study × relevance.
 
     Relevance is the geometric mean of the chances that the citation is mainly about the subject and the object.
-    `predications` has rows of these statements only, and `about` is of ABOUTNESS.
+    `about` is of ABOUTNESS.
     """
-    statement = to_numpy(statement_numbers(predications, triple_keys(statements))).astype(int)
-    pmid = to_numpy(predications["pmid"])
-    kind = studies["kind"].take(pc.index_in(predications["pmid"], whole(studies["pmid"]))).to_pylist()
+    numbers = statement_numbers(predications, triple_keys(statements))
+    rows = with_columns(predications, statement=numbers).filter(numbers.is_valid())
+    statement, pmid, stance = to_numpy(rows["statement"]), to_numpy(rows["pmid"]), stances(rows)
+    kind = studies["kind"].take(pc.index_in(rows["pmid"], whole(studies["pmid"]))).to_pylist()
+    of_subject, of_object = (_chances(about, pmid, rows[end]) for end in ("subject_id", "object_id"))
+    confidence = to_numpy(rows["confidence"].fill_null(IMPORTED_CONFIDENCE))
     weight = (
-        to_numpy(predications["confidence"].fill_null(IMPORTED_CONFIDENCE))
-        * np.array([STANCE_WEIGHTS[stance] for stance in Stance])[stances(predications)]
+        confidence
+        * np.array([STANCE_WEIGHTS[each] for each in Stance])[stance]
         * np.array([STUDY_WEIGHTS.get(each, 1.0) for each in kind])
-        * np.sqrt(_chances(about, pmid, predications["subject_id"]) * _chances(about, pmid, predications["object_id"]))
+        * np.sqrt(of_subject * of_object)
     )
-    # A citation counts once for a statement, by its weightiest row.
+    source = to_numpy(rows["source"].cast(pa.string()))
+
+    def weighed(own: Ints) -> Weighed:
+        if not len(own):
+            return Weighed(0, pmid[own])
+        best = own[group_starts(pmid[own])]  # a citation counts once, by its weightiest row
+        return Weighed(
+            weight=round(float(weight[best].sum()), DECIMALS),
+            pmids=np.unique(pmid[own][stance[own] == Stance.ASSERTS]),
+            sources=frozenset(source[own]),
+            confidences=confidence[best].tolist(),
+            subject_chance=median(of_subject[best].tolist()),
+        )
+
     order = np.lexsort((-weight, pmid, statement))
-    best = order[group_starts(statement[order], pmid[order])]
-    sums = np.bincount(statement[best], weight[best], len(statements)).round(DECIMALS)
-    asserts = stances(predications) == Stance.ASSERTS
-    asserting = order[asserts[order]]
-    pmids = np.split(pmid[asserting], np.searchsorted(statement[asserting], np.arange(1, len(statements))))
-    return SummaryWeights(dict(zip(statements, sums.tolist(), strict=True)), dict(zip(statements, pmids, strict=False)))
+    bounds = pairwise(np.searchsorted(statement[order], np.arange(len(statements) + 1)))
+    return {each: weighed(order[start:end]) for each, (start, end) in zip(statements, bounds, strict=True)}
 
 
 def attention(about: pa.Table) -> dict[str, float]:

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,6 +10,7 @@ from sparkjobs.jobs.summarize.condense import MAX_CANDIDATES, Condensed, condens
 from sparkjobs.jobs.summarize.reading import TopicReader
 from sparkjobs.jobs.summarize.report import quotations_that_fit, render
 from sparkjobs.jobs.summarize.settings import Settings
+from sparkjobs.reports import names
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.runtime.topics import resolve_topic
@@ -25,19 +27,22 @@ from udfs.summary.metapredications import (
     parse_patterns,
     parse_predicate_groups,
 )
-from udfs.summary.overview import Sentence, StatementWords, overview
+from udfs.summary.overview import Sentence, StatementWords, name_in_prose, overview
 from udfs.summary.pooling import pooled, recounted, without_double_counts
 from udfs.summary.quality import Validity, compare_with_baseline, mesh_agreement, validities
+from udfs.summary.screening import credible, is_echo, without_doubtful_uses
 from udfs.summary.sections import Section, in_sections
-from udfs.summary.statements import Statement, most_cited_first
+from udfs.summary.statements import Statement, SummaryConcept, most_cited_first
 from udfs.summary.subjects import STUDIED_WITH
 from udfs.summary.summary import Summary, asserting
 from udfs.summary.tables import SUMMARY, THEMES
 from udfs.summary.themes import Clustering, themes_by_label
+from udfs.summary.weights import weigh
 from udfs.vocabulary.tables import CONCEPTS
 
 GRAPHML = "summary.graphml"
 FEW_STATEMENTS = 10
+TINY_TOPIC = 50  # citations; it keeps even what they say in the same words
 PRINTED_PMIDS = 2
 
 
@@ -64,15 +69,20 @@ def run(context: Context, settings: Settings) -> Result:
         chosen = sorted({statement for theme in themes for statement in theme.statements})
         quotations = quotations_that_fit(len(chosen))
         support = reader.support(chosen, condensed.leading, quotations) if chosen else {}
-        ranked = recounted(ranked, support)
-        themes = [replace(theme, statements=tuple(recounted(theme.statements, support))) for theme in themes]
+        if method.focus and condensed.cutoffs.min_citations > 1 and reader.topic.citations > TINY_TOPIC:
+            support = {statement: each for statement, each in support.items() if not is_echo(each)}
+        themes = [
+            replace(theme, statements=tuple(kept)) for theme in themes if (kept := recounted(theme.statements, support))
+        ]
         if method.grouping == "cliques":
             themes.sort(key=lambda theme: (-len(asserting(theme.statements, support)), theme.statements))
-        summary = Summary.of(themes, condensed.concepts, support, reader.study_kinds(asserting(chosen, support)))
+        summary = Summary.of(themes, condensed.concepts, support, reader.study_kinds(asserting(support, support)))
         agreement, agreement_by_theme = _mesh_agreement(reader, summary)
 
     _warn(context, settings, condensed, clustering, summary)
-    opening = overview([each for each in ranked if each in support], labels, summary.concepts)
+    terms = context.store.read(CONCEPTS, names.COLUMNS)
+    worth = {statement: summary.worth(statement) for statement in recounted(ranked, support)}
+    opening = overview(worth, labels, _named_for_prose(summary, terms), condensed.attention)
     validity = validities(themes) if clustering else [Validity(None, None, None)] * len(themes)
     tables = {SUMMARY: summary.statement_rows(), THEMES: summary.theme_rows(validity, agreement_by_theme)}
     quality = compare_with_baseline(themes, clustering, method) | {"mesh_agreement": agreement}
@@ -98,7 +108,7 @@ def run(context: Context, settings: Settings) -> Result:
             "\n"
         ),
         report=render(
-            reader, settings, summary, opening, condensed.concepts, clustering, tables[THEMES], used, quality
+            reader, settings, summary, opening, condensed.concepts, terms, clustering, tables[THEMES], used, quality
         ),
         files={GRAPHML: summary.graphml()},
         graph=lambda: condensed.graph(context.session),
@@ -107,10 +117,12 @@ def run(context: Context, settings: Settings) -> Result:
 
 def _focus(reader: TopicReader, condensed: Condensed, own_labels: bool, concepts: int) -> Focus:
     least, described, attention = condensed.cutoffs.min_citations, condensed.concepts, condensed.attention
-    candidates = in_sections(pooled(condensed.statements, described, least), described, attention, own_labels)
-    weights = reader.weights(candidates, condensed.leading)
-    candidates = without_double_counts(candidates, weights.pmids, condensed.statements, least)
-    return focus(candidates, described, weights, attention, reader.about, concepts)
+    labelled = in_sections(condensed.statements, described, attention, own_labels)
+    predications = reader.weighed_predications(labelled, condensed.leading)
+    candidates = pooled(without_doubtful_uses(labelled, described, predications, least), described, least)
+    weighed = weigh(candidates, predications, reader.about, reader.study_kinds(np.unique(predications["pmid"])))
+    weighed = credible(without_double_counts(weighed, labelled, least), described, least)
+    return focus(weighed, described, attention, reader.about, concepts)
 
 
 def _metapredications(settings: Settings) -> Metapredications:
@@ -130,6 +142,14 @@ def _described(context: Context, sources: Sequence[Source]) -> pa.Table:
     is_gene = pc.equal(described["group"], "gene")
     name = pc.if_else(is_gene, pc.coalesce(known["heading"], described["name"]), described["name"])
     return with_columns(described, name=name, **{each: known[each] for each in ("drug", "parents", "tree_numbers")})
+
+
+def _named_for_prose(summary: Summary, terms: pa.Table) -> dict[str, SummaryConcept]:
+    concepts = dict(summary.concepts)
+    for row in terms.filter(pc.field("id").isin(pa.array(list(concepts), pa.string()))).to_pylist():
+        concept = concepts[row["id"]]
+        concepts[concept.id] = concept._replace(name=name_in_prose(concept.name, row["name"], row["terms"]))
+    return concepts
 
 
 def _mesh_agreement(reader: TopicReader, summary: Summary) -> tuple[float | None, list[float | None]]:

@@ -27,7 +27,7 @@ from udfs.studies.tables import STUDIES
 from udfs.summary import aboutness, support, weights
 from udfs.summary.quality import HEADINGS, Heading, headings_by_theme, major_headings
 from udfs.summary.statements import Statement, Support
-from udfs.summary.subjects import SUBJECTS, genes_of_headings, starred_subjects, subject_pairs, title_subjects
+from udfs.summary.subjects import SUBJECTS, genes_of_headings, mentioned_subjects, starred_subjects, subject_pairs
 from udfs.vocabulary.tables import BLOCKED, CONCEPTS
 
 WEIGHED_CITATIONS = 20_000
@@ -103,22 +103,21 @@ class TopicReader:
 
         def read(batch: Batch) -> pa.Table:
             citations, none = batch[CITATIONS], SUBJECTS.empty_table()
-            in_titles = title_subjects(batch[MENTIONS], citations["title"]) if has_text else none
-            return conform(subject_pairs(in_titles, stars(batch) if has_stars else none, citations, leading), PAIRS)
+            mentioned = mentioned_subjects(batch[MENTIONS], citations["title"], leading) if has_text else none
+            return conform(subject_pairs(mentioned, stars(batch) if has_stars else none, citations, leading), PAIRS)
 
         reads = {CITATIONS: ["pmid", "year", "title", *(HEADING_COLUMNS if has_stars else ())]}
         reads |= {MENTIONS: MENTION_COLUMNS} if has_text else {}
         return self.context.scan(reads, self.topic, light=True).map(read, PAIRS)
 
-    def weights(self, statements: Sequence[Statement], leading: Sequence[str]) -> weights.SummaryWeights:
+    def weighed_predications(self, statements: Sequence[Statement], leading: Sequence[str]) -> pa.Table:
         share, keys = self.share, support.triple_keys(statements)
 
         def is_weighed(rows: pa.Table) -> Mask:
             return weights.in_sample(to_numpy(rows["pmid"]), share) & support.bears_on(rows, keys)
 
         found = self._predications(weights.PREDICATION_COLUMNS, is_weighed, leading)
-        rows = pa.concat_tables(each.collect() for each in found)
-        return weights.weigh(statements, rows, self.about, self.study_kinds(np.unique(rows["pmid"])))
+        return pa.concat_tables(each.collect() for each in found)
 
     def support(
         self, statements: Sequence[Statement], leading: Sequence[str], quotations: int

@@ -11,8 +11,8 @@ from sparkjobs.jobs.summarize.settings import Settings
 from sparkjobs.reports.names import concept_names
 from sparkjobs.reports.page import render_report
 from udfs.summary.icicle import Cluster, Row
-from udfs.summary.overview import Sentence, is_disputed, phrase_of, wording
-from udfs.summary.statements import Statement, StatementEvidence, SummaryConcept
+from udfs.summary.overview import Sentence, is_disputed
+from udfs.summary.statements import THERAPEUTIC, Statement, StatementEvidence, SummaryConcept
 from udfs.summary.summary import NamedTheme, Summary
 from udfs.summary.themes import Clustering
 
@@ -27,9 +27,17 @@ GLOSSARY = {
     "against": "Citations that deny the statement, such as trials that found no effect.",
     "tested": "Citations that give the statement only as an aim, a question, a hypothesis or others' belief.",
     "indexing": "The MeSH headings that NLM gave a citation. They say what it studied, not what it found.",
-    "studied with": "Both are main subjects of the same citations: starred headings, or named in the title.",
+    "studied with": "Both are subjects of the same citations: by their starred headings, or else their text.",
     "cliques": "Sets of concepts that are all related to one another.",
 }
+_PHRASES = {
+    "ISA": "is a kind of",
+    "LOCATION_OF": "is a site of",
+    "PREDISPOSES": "predisposes to",
+    "MANIFESTATION_OF": "is a manifestation of",
+    "SAME_AS": "is the same as",
+}
+_NEEDS_IS = ("PART_OF", "ASSOCIATED_WITH", "COMPARED_WITH", "HIGHER_THAN", "LOWER_THAN", "METHOD_OF", "STUDIED_WITH")
 
 
 def quotations_that_fit(statements: int) -> int:
@@ -42,6 +50,7 @@ def render(
     summary: Summary,
     opening: Sequence[Sentence],
     candidate_concepts: Mapping[str, SummaryConcept],
+    terms: pa.Table,
     clustering: Clustering | None,
     theme_rows: pa.Table,
     used: Mapping[str, Any],
@@ -54,10 +63,8 @@ def render(
     evidence = [each for statement in listed for each in summary.support[statement]]
     most_pmids = _longest_list_that_fits([len(each.pmids) for each in evidence])
     quoted = [quotation.pmid for each in evidence for quotation in each.quotations]
-    other_names, labels = (
-        concept_names(reader.context, list(place)),
-        Counter(named.theme.label for named in summary.themes),
-    )
+    other_names = concept_names(reader.context, list(place), terms)
+    labels = Counter(named.theme.label for named in summary.themes)
     data = {
         "concepts": [
             {"id": each.id, "name": each.name, "group": each.group, "names": other_names.get(each.id, [])}
@@ -112,7 +119,7 @@ def _theme(
         "statements": [{"number": number[each], "is_member": each in named.class_of} for each in listed],
         "unlisted": len(named.statements) - len(listed),
         "left_out": len(left_out),
-        "named_left_out": [[wording(each, concepts), each.citations] for each in left_out[:MAX_NAMED_LEFT_OUT]],
+        "named_left_out": [[_wording(each, concepts), each.citations] for each in left_out[:MAX_NAMED_LEFT_OUT]],
     }
 
 
@@ -131,7 +138,7 @@ def _statement(statement: Statement, summary: Summary, place: Mapping[str, int],
         "object": place[statement.object],
         "narrower": summary.narrower[statement],
         "verb": statement.predicate.lower().replace("_", " ") if statement.citations else _unshown(statement),
-        "phrase": phrase_of(statement.predicate) if statement.citations else _unshown(statement),
+        "phrase": _phrase(statement.predicate) if statement.citations else _unshown(statement),
         "citations": statement.citations,
         "disputed": is_disputed(statement),
         "first_year": statement.first_year,
@@ -141,11 +148,21 @@ def _statement(statement: Statement, summary: Summary, place: Mapping[str, int],
     }
 
 
+def _phrase(predicate: str) -> str:
+    verb = predicate.lower().replace("_", " ")
+    return _PHRASES.get(predicate, f"is {verb}" if predicate in _NEEDS_IS else verb)
+
+
+def _wording(statement: Statement, concepts: Mapping[str, SummaryConcept]) -> str:
+    verb = _phrase(statement.predicate) if statement.citations else _unshown(statement)
+    return f"{concepts[statement.subject].name} {verb} {concepts[statement.object].name}"
+
+
 def _unshown(statement: Statement) -> str:
     """The verb for a statement that no citation asserts, which must not read as a fact."""
-    if statement.predicate in ("TREATS", "PREVENTS"):
+    if statement.predicate in THERAPEUTIC:
         return "was tested for"
-    return f"{phrase_of(statement.predicate)} (denied)"
+    return f"{_phrase(statement.predicate)} (denied)"
 
 
 def _icicle(clustering: Clustering, summary: Summary, place: Mapping[str, int]) -> dict[str, Any]:
