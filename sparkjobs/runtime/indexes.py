@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from sparkjobs.spark.distributed import distribute_reads
+from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import opening
 from sparkjobs.stages.refresh import QUESTION_LIMIT
 from sparkjobs.stages.registry import Covered, IndexStage
@@ -33,7 +33,7 @@ def ask_index(
     covered, _ = stage.coverage(workspace.store)
     pieces = [each for each in covered if any(shard.id in wanted for shard in each.standing)]
     seconds = opening(workspace.session, sum(map(files, pieces)))
-    asked = distribute_reads(workspace.session, pieces, partial(_attempt, ask), seconds)
+    asked = distribute(workspace.session, pieces, partial(_attempt, ask), seconds, threaded=True)
     answers = []
     for piece, answer in zip(pieces, asked.gather(), strict=True):
         if isinstance(answer, Exception):

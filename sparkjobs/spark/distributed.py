@@ -17,6 +17,7 @@ from sparkjobs.spark.placement import SMALL, fits_on_driver, opening, runs_in_pl
 from sparkjobs.spark.session import Session
 from sparkjobs.spark.threads import read_ahead
 from sparkjobs.spark.transport import PACKED, map_in_arrow, pack, unpack
+from udfs.batching import in_batches
 from udfs.errors import InputError
 from udfs.schema import conform
 from udfs.sums import aggregated, fold
@@ -225,21 +226,14 @@ def distribute(
     function: Callable[[Task], Chunk],
     seconds: float,
     schema: pa.Schema = NO_SCHEMA,
+    threaded: bool = False,
 ) -> Distributed[Chunk]:
-    """What `function` gives for each task. `seconds` is the `estimate` of them all."""
-    partitions = _partitions(session, len(tasks), seconds)
-    return Distributed(session, tasks, partial(map, function), seconds, partitions, schema)
+    """What `function` gives for each task. `seconds` is the `estimate` of them all.
 
-
-def distribute_reads(
-    session: Session,
-    tasks: Sequence[Task],
-    read: Callable[[Task], Chunk],
-    seconds: float,
-    schema: pa.Schema = NO_SCHEMA,
-) -> Distributed[Chunk]:
-    """As `distribute`, for a function that mostly reads and that several threads may run at once."""
-    return Distributed(session, tasks, iter, seconds, _partitions(session, len(tasks), seconds), schema, read=read)
+    `threaded` is for a function that mostly waits or lets go of the interpreter, and that threads may run at once.
+    """
+    compute, read = (iter, function) if threaded else (partial(map, function), None)
+    return Distributed(session, tasks, compute, seconds, _partitions(session, len(tasks), seconds), schema, read=read)
 
 
 def in_memory(session: Session, chunks: Sequence[Chunk], schema: pa.Schema = NO_SCHEMA) -> Distributed[Chunk]:
@@ -317,12 +311,5 @@ def _whole(batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> list[pa.Tabl
 
 
 def _file_sized(chunks: Iterable[pa.Table], schema: pa.Schema) -> Iterator[pa.Table]:
-    held, size = [], 0
-    for chunk in filter(len, chunks):
-        held.append(conform(chunk, schema))
-        size += chunk.nbytes
-        if size >= FILE_BYTES:
-            yield pa.concat_tables(held)
-            held, size = [], 0
-    if held:
-        yield pa.concat_tables(held)
+    conformed = (conform(chunk, schema) for chunk in chunks if len(chunk))
+    return map(pa.concat_tables, in_batches(conformed, lambda chunk: chunk.nbytes, FILE_BYTES))

@@ -10,16 +10,19 @@ SMALL = 8
 """Spark takes about this many seconds to start, and one process can hold this much data."""
 
 
-def estimate(*, parsed: float = 0, read: float = 0, rows: float = 0, files: int = 0, size: float = 0) -> float:
+def estimate(
+    *, parsed: float = 0, read: float = 0, rows: float = 0, numbers: float = 0, files: int = 0, size: float = 0
+) -> float:
     """The seconds of one core for some work.
 
     `parsed` counts citations whose text is worked through, and `read` those whose columns are only read or counted.
-    `rows` counts rows of other tables, `files` the files to open, and `size` the bytes of input to parse.
+    `rows` counts rows of other tables, and `numbers` rows of a few numbers alone. `files` counts the files to open,
+    and `size` the bytes of input to parse.
 
     >>> estimate(parsed=30_000, files=32)
     2.5
     """
-    return parsed / 15_000 + read / 150_000 + rows / 500_000 + files / 64 + size / (32 << 20)
+    return parsed / 15_000 + read / 150_000 + rows / 500_000 + numbers / 2_000_000 + files / 64 + size / (32 << 20)
 
 
 def opening(session: Session, files: int) -> float:

@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 from sparkjobs.spark.distributed import Distributed, chained, distribute
 from sparkjobs.spark.placement import estimate
 from sparkjobs.store.batches import Batch, Reads
+from sparkjobs.store.datasets import over_parts
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import Topic, over_parts
+from sparkjobs.store.scan import Topic
 from sparkjobs.store.store import Store
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import Ints, Mask, to_numpy, whole

@@ -4,8 +4,8 @@ import pyarrow as pa
 
 from sparkjobs.spark.distributed import Distributed
 from sparkjobs.stages.basis import Basis
-from sparkjobs.stages.changes import apply_change
 from sparkjobs.stages.registry import FREQUENCIES
+from sparkjobs.stages.sums import apply_change
 from sparkjobs.store.manifest import Dataset
 from sparkjobs.store.parts import write_dataset
 from sparkjobs.store.scan import Topic

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import distribute, distribute_reads, in_waves
+from sparkjobs.spark.distributed import distribute, in_waves
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.stages.registry import CITATION_INDEX, Covered, IndexStage
 from sparkjobs.store.blocking import BlockFilter, block_filters
@@ -57,7 +57,7 @@ def update(workspace: Workspace, stage: IndexStage) -> None:
     if outdated or (gone and not groups):
         seconds = opening(workspace.session, sum(each.unknown_ledgers for each in outdated))
         renew = partial(_with_roster, root, stage.name)
-        renewed = distribute_reads(workspace.session, outdated, renew, seconds).gather()
+        renewed = distribute(workspace.session, outdated, renew, seconds, threaded=True).gather()
         store.commit(partial(_publish, stage.name, renewed, gone))
 
 

@@ -99,7 +99,7 @@ class WholeStage(Stage):
 
     def _are_whole(self, store: Store, recipe: str) -> bool:
         datasets = map(store.state.dataset, self.tables + self.keeps)
-        return all(dataset.recipe == recipe and all(map(store.is_whole, dataset.parts)) for dataset in datasets)
+        return all(dataset.recipe == recipe and all(map(store.is_whole, dataset.files)) for dataset in datasets)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -260,7 +260,7 @@ FREQUENCIES = SumStage(
 )
 EDGES = SumStage(
     name="edges",
-    version=1,
+    version=2,
     command="graph",
     tables=("cooccurrence_edges", "predication_edges"),
     keeps=("edges_basis", "concept_tally"),

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sparkjobs.spark.distributed import Distributed
+from sparkjobs.store.datasets import over_parts
 from sparkjobs.store.manifest import Manifest
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import over_parts
 from sparkjobs.store.workspace import Workspace
 from udfs.errors import InputError
 from udfs.medline.tables import CHANGES

@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from sparkjobs.spark.parquet import read_parquet
+from sparkjobs.store.bitmaps import to_words
 from sparkjobs.store.blocking import BlockFilter
+from sparkjobs.store.location import Location
+from sparkjobs.store.manifest import Part
+from sparkjobs.store.parts import BITMAPS
 from udfs.medline.tables import CITATIONS
 from udfs.schema import INT, Table
 
@@ -32,15 +36,30 @@ def native_frame(ledgers: "Scan", table: Table, columns: Sequence[str], block: B
         return None
     if exceptions := list(filter(None, ledgers.gather(lambda batch: _exceptions(batch, table)))):
         row = F.col("_metadata.row_index") if by_citation else F.col("row").cast("long")
-        rows = rows.withColumns({"_file": F.col("_metadata.file_name"), "_row": row})
-        listed = spark.range(1, numPartitions=1).select(
-            F.inline(F.from_json(F.lit(json.dumps(exceptions)), EXCEPTIONS))
-        )
-        is_left_out = F.expr("getbit(_left_out[cast(_row div 64 as int)], cast(_row % 64 as int)) = 1")
-        rows = rows.join(F.broadcast(listed), "_file", "left").where(~F.coalesce(is_left_out, F.lit(False)))
+        listed = F.inline(F.from_json(F.lit(json.dumps(exceptions)), EXCEPTIONS))
+        rows = _without_left_out(rows, row, spark.range(1, numPartitions=1).select(listed))
         if table == CITATIONS:  # a notice may have come since the part was written
             rows = rows.withColumn("retracted", F.coalesce(F.array_contains("_retracted", F.col("_row")), "retracted"))
     return (rows.where(_is_allowed(block)) if block else rows).select(*columns)
+
+
+def frame_of_parts(spark: SparkSession, root: Location, parts: Sequence[Part], schema: pa.Schema) -> DataFrame | None:
+    """The rows that `read_part` gives."""
+    rows = read_parquet(spark, [(root / part.path).address for part in parts], schema)
+    bitmaps = [(root / part.replaced.bitmap.path).address for part in parts if part.replaced]
+    if rows is None or not bitmaps:
+        return rows
+    if (replaced := read_parquet(spark, bitmaps, BITMAPS)) is None:
+        return None
+    standing = _without_left_out(rows, F.col("_metadata.row_index"), replaced.toDF("_file", "_left_out"))
+    return standing.select(*schema.names)
+
+
+def _without_left_out(rows: DataFrame, row: Column, bitmaps: DataFrame) -> DataFrame:
+    """`bitmaps` has a `_file` and its `_left_out`, as `to_words` gives them. Its other columns are joined too."""
+    placed = rows.withColumns({"_file": F.col("_metadata.file_name"), "_row": row})
+    is_left_out = F.expr("getbit(_left_out[cast(_row div 64 as int)], cast(_row % 64 as int)) = 1")
+    return placed.join(F.broadcast(bitmaps), "_file", "left").where(~F.coalesce(is_left_out, F.lit(False)))
 
 
 def _exceptions(batch: "Batch", table: Table) -> dict[str, Any] | None:
@@ -48,11 +67,11 @@ def _exceptions(batch: "Batch", table: Table) -> dict[str, Any] | None:
     records, retracted = batch.shard.parts[CITATIONS.name].rows, batch.shard_rows[batch.retracted]
     if len(batch) == records and not (table == CITATIONS and len(retracted)):
         return None
-    left_out = np.arange(-(-records // 64) * 64) < records
+    left_out = np.ones(records, bool)
     left_out[batch.shard_rows] = False
     return {
         "_file": batch.shard.parts[table.name].path.rpartition("/")[2],
-        "_left_out": np.packbits(left_out, bitorder="little").view("<i8").tolist(),
+        "_left_out": to_words(left_out).tolist(),
         "_retracted": retracted.tolist(),
     }
 

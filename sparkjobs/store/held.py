@@ -4,7 +4,7 @@ A small topic may lie thinly over thousands of shards. Each pass would open them
 cost in each. Held, the topic is read once and worked on in full batches.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -16,6 +16,7 @@ from sparkjobs.spark.placement import estimate, fits_on_driver
 from sparkjobs.store.batches import Batch, Held, Reads
 from sparkjobs.store.scan import Topic
 from sparkjobs.store.workspace import Workspace
+from udfs.batching import in_batches
 from udfs.medline.ledger import SHARD_RECORDS
 from udfs.schema import Table, with_columns
 
@@ -28,7 +29,8 @@ def hold(workspace: Workspace, topic: Topic, *reads: Reads) -> Topic:
     merged = {table: sorted({name for each in reads for name in each.get(table, ())}) for table in tables}
     batches = workspace.scan(merged, topic, light=True).gather(_decoded)
     columns = {table.name: names for table, names in merged.items()}
-    return replace(topic, held=Held(columns, [_joined(some, list(tables)) for some in _in_groups(batches)]))
+    joined = [_joined(some, list(tables)) for some in in_batches(batches, len, SHARD_RECORDS)]
+    return replace(topic, held=Held(columns, joined))
 
 
 def _decoded(batch: Batch) -> Batch:
@@ -43,17 +45,6 @@ def _decoded(batch: Batch) -> Batch:
         return rows.cast(pa.schema((field.name, plain(field.type)) for field in rows.schema))
 
     return replace(batch, tables={name: decoded(rows) for name, rows in batch.tables.items()})
-
-
-def _in_groups(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
-    """Each of about a shard's size."""
-    group: list[Batch] = []
-    for batch in batches:
-        if group and sum(map(len, group)) + len(batch) > SHARD_RECORDS:
-            yield group
-            group = []
-        group.append(batch)
-    yield from filter(None, [group])
 
 
 def _joined(batches: Sequence[Batch], tables: Iterable[Table]) -> Batch:

@@ -47,10 +47,17 @@ class Part(BaseModel):
     """Of `changes`: the run that made them."""
     origin: SourceFile | None = None
     """Of vocabulary records: the file that they were read from."""
+    replaced: "Replaced | None" = None
+    """Of sums: the rows that an update has summed again into another part. Readers leave them out."""
 
     @property
     def folder(self) -> str:
         return self.path.rpartition("/")[0]
+
+
+class Replaced(BaseModel):
+    rows: int
+    bitmap: Part
 
 
 class Dataset(BaseModel):
@@ -66,7 +73,12 @@ class Dataset(BaseModel):
 
     @property
     def rows(self) -> int:
-        return sum(part.rows for part in self.parts)
+        return sum(part.rows - (part.replaced.rows if part.replaced else 0) for part in self.parts)
+
+    @property
+    def files(self) -> list[Part]:
+        """Its parts, and their bitmaps of replaced rows."""
+        return self.parts + [part.replaced.bitmap for part in self.parts if part.replaced]
 
 
 class Shard(BaseModel):
@@ -270,5 +282,5 @@ class Manifest(Entry):
         for load in self.loads + self.staged:
             yield from load.rejects
             yield from (part for shard in load.shards for part in (shard.ledger, *shard.parts.values()))
-        yield from (part for dataset in self.datasets.values() for part in dataset.parts)
+        yield from (part for dataset in self.datasets.values() for part in dataset.files)
         yield from (part for pieces in self.indexes.values() for piece in pieces for part in piece.parts)

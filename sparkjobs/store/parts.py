@@ -11,16 +11,18 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sparkjobs.spark.rows import Rows, write_chunks
+from sparkjobs.store.bitmaps import from_words, to_words
 from sparkjobs.store.location import Location
-from sparkjobs.store.manifest import Dataset, Part
+from sparkjobs.store.manifest import Dataset, Part, Replaced
 from udfs.arrays import Mask, to_numpy
 from udfs.errors import InputError
-from udfs.schema import FLOAT, LONG, Column, Table, with_columns
+from udfs.schema import FLOAT, LONG, TEXT, Column, Table, list_of, with_columns
 
 PARTS = "parts"
 SELDOM_REPEATED = (LONG, FLOAT)  # PMIDs and scores
 ZSTD_LEVEL = 3  # a tenth smaller than the default; higher levels cost far more time than they save space
 DICTIONARY_BYTES = 16 << 20  # room for every distinct word of a shard, so that none is spelled out twice
+BITMAPS = pa.schema({"file": TEXT, "words": list_of(LONG)})
 GROUP_ROWS = {"citations": 2_048, "predications": 4_096}
 """A topic reads only the row groups that hold its citations. These sizes cost each table about a tenth more space."""
 
@@ -61,11 +63,25 @@ def read_part(root: Location, part: Part, columns: Sequence[str] | None = None, 
     """With `table`, its encoded columns come dictionary-encoded, and those that an older part lacks as nulls."""
     with opened(root, part, _encoded(table)) as file:
         rows = file.read(columns, use_threads=False)
-    return _with_lacking(rows, part.rows, columns, table)
+    rows = _with_lacking(rows, part.rows, columns, table)
+    return rows.filter(~replaced_rows(root, part)) if part.replaced else rows
+
+
+def replaced_rows(root: Location, part: Part) -> Mask:
+    if not part.replaced:
+        return np.zeros(part.rows, bool)
+    return from_words(to_numpy(read_part(root, part.replaced.bitmap)["words"][0].values), part.rows)
+
+
+def with_replaced_rows(root: Location, part: Part, is_replaced: Mask) -> Part:
+    """The same file, without these rows."""
+    folder, _, name = part.path.rpartition("/")
+    bitmap = write_part(root, folder.rpartition("/")[2], pa.table([[name], [to_words(is_replaced)]], schema=BITMAPS))
+    return part.model_copy(update={"replaced": Replaced(rows=int(is_replaced.sum()), bitmap=bitmap)})
 
 
 def read_rows(root: Location, part: Part, columns: Sequence[str], table: Table, kept: Mask) -> pa.Table:
-    """As `read_part`, for some of the rows. Row groups that hold none of them are not read."""
+    """As `read_part`, for some of the file's rows. Row groups that hold none of them are not read."""
     with opened(root, part, _encoded(table)) as file:
         return _chosen_rows(file, columns, table, kept)
 
@@ -83,7 +99,7 @@ def _chosen_rows(file: pq.ParquetFile, columns: Sequence[str], table: Table, kep
     sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
     is_read = np.array([share.any() for share in np.split(kept, np.cumsum(sizes))[:-1]], bool)
     is_read[-1] |= not is_read.any()  # pyarrow 18 refuses to read none, and the last is the smallest
-    rows = file.read_row_groups(np.flatnonzero(is_read).tolist(), columns, use_threads=False)
+    rows = file.read_row_groups(np.flatnonzero(is_read).tolist(), list(columns), use_threads=False)
     kept = kept[np.repeat(is_read, sizes)]
     rows = _with_lacking(rows, len(kept), columns, table)
     return rows if kept.all() else rows.filter(kept)

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.spark.distributed import distribute_reads
+from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.threads import read_ahead
 from sparkjobs.store.location import Location
@@ -125,7 +125,7 @@ def _rewrite(
 
     store, size = workspace.store, estimate(rows=rows)
     seconds = opening(workspace.session, len(reads)) + size
-    events = distribute_reads(workspace.session, list(enumerate(reads)), numbered, seconds, EVENTS)
+    events = distribute(workspace.session, list(enumerate(reads)), numbered, seconds, EVENTS, threaded=True)
     updates = events.shuffle(["pmid"], size).map(lambda some: _updates(decide(some)), UPDATES)
     write = partial(_write, store.root, [(shard.id, shard.ledger) for shard in shards], store.state.run + 1, _today())
     revisions = updates.shuffle(["shard"], size).map(write).gather() if shards else []

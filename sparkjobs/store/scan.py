@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, distribute_reads, in_memory
-from sparkjobs.spark.parquet import read_parquet
+from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, in_memory
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.session import Session
 from sparkjobs.store.batches import Batch, BatchReader, Held, Task
 from sparkjobs.store.bitmaps import count_marks, to_bitmap
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part, Shard
-from sparkjobs.store.parts import read_part
 from udfs.arrays import Ints, Mask
 from udfs.schema import Table
 
@@ -61,7 +59,7 @@ class Scan:
         """Answers that stay on the executors, and are computed when they are asked for."""
         if self.held is not None:
             return in_memory(self.session, self.held).map(function, schema)
-        return distribute_reads(self.session, self.tasks, self.reader, self._seconds).map(function, schema)
+        return distribute(self.session, self.tasks, self.reader, self._seconds, threaded=True).map(function, schema)
 
     def gather(self, function: Callable[[Batch], Answer]) -> list[Answer]:
         """A small answer from each batch, on the driver, in the order of the shards."""
@@ -110,21 +108,11 @@ class Scan:
     @property
     def _seconds(self) -> float:
         citations = sum(int.from_bytes(chosen).bit_count() if chosen else shard.current for shard, chosen in self.tasks)
-        work = estimate(read=citations) if self.light else estimate(parsed=citations)
-        return opening(self.session, len(self.tasks)) + (work if self.reader.reads else 0)
-
-
-def over_parts(
-    session: Session, parts: Sequence[Part], function: Callable[[Part], Answer], schema: pa.Schema = NO_SCHEMA
-) -> Distributed[Answer]:
-    """What `function` gives for each part of a table that is not split by shard."""
-    return distribute(session, parts, function, estimate(files=len(parts), rows=sum(p.rows for p in parts)), schema)
-
-
-def rows_of_parts(session: Session, root: Location, parts: Sequence[Part], table: Table) -> Distributed[pa.Table]:
-    rows = over_parts(session, parts, lambda part: read_part(root, part, table.names), table.schema)
-    addresses = [(root / part.path).address for part in parts]
-    return replace(rows, native=lambda: read_parquet(session.spark, addresses, table.schema))
+        if any(table.name not in self.reader.elsewhere for table in self.reader.reads):
+            work = estimate(read=citations) if self.light else estimate(parsed=citations)
+        else:  # a model keeps only a few numbers for most citations
+            work = estimate(numbers=citations) if self.reader.reads else 0
+        return opening(self.session, len(self.tasks)) + work
 
 
 def tasks_for(shards: Sequence[Shard], topic: Topic) -> list[Task]:

@@ -73,7 +73,7 @@ class Workspace(ABC):
 
     def dataset(self, table: "Table", columns: Sequence[str] | None = None) -> "Distributed":
         """A table that is not split by shard, read on the executors. Empty if the store has none."""
-        from sparkjobs.store.scan import rows_of_parts
+        from sparkjobs.store.datasets import rows_of_parts
 
         self.refresh(table)
         parts = self.store.state.dataset(table.name).parts

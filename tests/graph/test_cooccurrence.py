@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from udfs.graph import cooccurrence
 from udfs.graph.centrality import number_components
-from udfs.graph.cooccurrence import Margins, dated_pairs, deal_pairs, merge_pairs, normalised_pmi
+from udfs.graph.cooccurrence import Margins, dated_pairs, deal_pairs, merge_pairs, normalised_pmi, with_strength
 from udfs.graph.occurrences import TALLY_SUMS, heading_names, heading_occurrences, mention_occurrences, tally
+from udfs.graph.tables import COOCCURRENCE_EDGES
 from udfs.graph.vertices import COUNTED, count_neighbours, describe_vertices, number_links
 from udfs.sums import aggregated
 
@@ -58,7 +59,8 @@ def edges_of(batches, buckets=3, min_citations=1):
     margins = Margins.of(summed_tally(batches))
     shares = list(zip(*(dealt(run, margins, buckets) for run in (batches[::2], batches[1::2])), strict=True))
     merged = (edges for some in (shares[::2], shares[1::2]) for edges in merge_pairs(some, margins, min_citations))
-    return sorted(tuple(row.values()) for edges in merged for row in edges.to_pylist())
+    whole = (with_strength(margins, edges).select(COOCCURRENCE_EDGES.names) for edges in merged)
+    return sorted(tuple(row.values()) for edges in whole for row in edges.to_pylist())
 
 
 def brute_force(corpus):

@@ -1,12 +1,16 @@
 """Sums that are kept up to date must equal those that are made anew."""
 
+import re
 import shutil
 from datetime import timedelta
+from math import log
 from random import Random
 
+import pyarrow.parquet as pq
 import pytest
 
-from sparkjobs.stages import basis, changes
+import citemill
+from sparkjobs.stages import basis, sums
 from sparkjobs.stages.graph import edges, vertices
 from sparkjobs.store.location import Location
 from sparkjobs.store.store import Store
@@ -71,15 +75,19 @@ def assert_equal_to_a_rebuild(job, store, folder):
         job(command, store=folder)
     for table in TABLES:
         assert rows(store, table) == rows(Store(copy.root), table)
+        assert store.state.dataset(table.name).rows == len(rows(store, table))
 
 
-@pytest.mark.parametrize("open_part_rows", [3, 1000], ids=["many parts", "one part"])
+@pytest.mark.parametrize(
+    ("small_part_rows", "most_replaced"), [(0, 1), (3, 0.5), (1000, 0)], ids=["parts stay", "some stay", "none stays"]
+)
 def test_after_additions_revisions_retractions_and_deletions(
-    job, night, rebuilds, tmp_path, monkeypatch, open_part_rows
+    job, night, rebuilds, tmp_path, monkeypatch, small_part_rows, most_replaced
 ):
-    monkeypatch.setattr(changes, "OPEN_PART_ROWS", open_part_rows)
+    monkeypatch.setattr(sums, "SMALL_PART_ROWS", small_part_rows)
+    monkeypatch.setattr(sums, "MOST_REPLACED", most_replaced)
     monkeypatch.setattr(cooccurrence, "EDGES_IN_A_PART", 4)
-    random = Random(open_part_rows)
+    random = Random(small_part_rows)
     night(*FILLER, *(random_article(random, pmid) for pmid in range(1, 13)))
     for number in range(3):
         pmids = random.sample(range(1, 20), 9)
@@ -89,13 +97,52 @@ def test_after_additions_revisions_retractions_and_deletions(
 
 
 def test_on_the_route_of_a_large_store(job, night, rebuilds, tmp_path, monkeypatch):
-    monkeypatch.setattr(changes, "OPEN_PART_ROWS", 0)
+    monkeypatch.setattr(sums, "SMALL_PART_ROWS", 0)
+    monkeypatch.setattr(sums, "MOST_REPLACED", 1)
     random = Random(0)
     night(*FILLER, *(random_article(random, pmid) for pmid in range(1, 13)), centrality=False)
     with as_if_large():
         store = night(*(random_article(random, pmid) for pmid in range(8, 16)), deletion(1, 2))
     assert len(rebuilds) == 1
     assert_equal_to_a_rebuild(job, store, tmp_path / "copy")
+
+
+@pytest.fixture
+def with_a_replaced_row(night, monkeypatch):
+    """The states before and after an update that touches one of five pairs."""
+    monkeypatch.setattr(sums, "SMALL_PART_ROWS", 0)
+    headed = (article(pmid, "No names.", mesh=[("D0", "Hub"), (f"D{pmid}", "Spoke")]) for pmid in range(1, 5))
+    before = night(*FILLER, *headed, article(5, "Aspirin treats gout."), article(6, "Aspirin."), article(7, "TNF."))
+    return before, night(article(8, "Aspirin and gout."))
+
+
+def test_an_update_writes_only_the_rows_that_it_touches(with_a_replaced_row):
+    [old], [kept, new] = (store.state.dataset(COOCCURRENCE_EDGES.name).parts for store in with_a_replaced_row)
+    assert (kept.path, kept.rows, kept.replaced.rows, new.rows) == (old.path, 5, 1, 1)
+
+
+def test_spark_and_an_export_leave_out_a_replaced_row_and_give_the_strength_of_today(
+    with_a_replaced_row, spark, job, tmp_path, capsys
+):
+    store, columns = with_a_replaced_row[1].root.address, ["dst", "citations", "strength"]
+    # Of the four citations with a mention, three have aspirin, and two have gout and both.
+    expected = [(GOUT, 2, pytest.approx(log(4 / 3) / log(2))), *((f"MESH:D{n}", 1, 0) for n in range(1, 5))]
+    frame = citemill.table(spark, "cooccurrence_edges", store=store)
+    assert sorted(map(tuple, frame.select(*columns).collect())) == expected
+    job("export", table="cooccurrence_edges", columns=columns, store=store, out=tmp_path / "out")
+    written = pq.read_table(tmp_path / "out/cooccurrence_edges.parquet").to_pylist()
+    assert sorted(tuple(row.values()) for row in written) == expected
+    frame.select("dst").explain()
+    assert not re.search("Arrow|concept_tally", capsys.readouterr().out)
+
+
+def test_a_lost_bitmap_is_found_and_the_edges_are_made_anew(with_a_replaced_row, night, job):
+    store = with_a_replaced_row[1]
+    bitmap = store.state.dataset(COOCCURRENCE_EDGES.name).parts[0].replaced.bitmap
+    (store.root / bitmap.path).delete()
+    [damage] = job("status", store=store.root.address).record["status"]["damaged"]
+    assert (damage["path"], damage["command"]) == (bitmap.path, "graph")
+    assert [edge["citations"] for edge in rows(night(), COOCCURRENCE_EDGES)] == [1, 1, 1, 1, 2]
 
 
 def test_what_a_deletion_took_is_made_good_from_the_other_citations(night, rebuilds):

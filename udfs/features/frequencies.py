@@ -5,8 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import encode_lists
-from udfs.changes import Summation
 from udfs.features.tables import DOCUMENT_FREQUENCIES
+from udfs.summation import Summation
 from udfs.sums import aggregated
 
 TERM_COLUMNS = {"word": "words", "mesh": "mesh_terms"}

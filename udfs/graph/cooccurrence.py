@@ -14,15 +14,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from udfs.arrays import Floats, Ints, group_starts, parent_rows, places_among, ranges, split_by, to_numpy
-from udfs.changes import Summation
 from udfs.graph.occurrences import KINDS, Occurrences, distinct
 from udfs.graph.tables import COOCCURRENCE_EDGES
 from udfs.graph.years import NO_YEAR, by_year, dated, undated
 from udfs.keys import Keys
 from udfs.schema import conform, with_columns
+from udfs.summation import Summation
 
 EDGES_IN_A_PART = 1_000_000
-STRENGTH_STEP = 2.0**-30  # as fine as nine decimals, and its trailing zero bits compress
+STRENGTH_STEP = 2.0**-30  # as fine as nine decimals, so that Spark and NumPy agree; its trailing zero bits compress
+STORED_COOCCURRENCE_EDGES = COOCCURRENCE_EDGES.select(name for name in COOCCURRENCE_EDGES.names if name != "strength")
 COUNTED_PAIRS = COOCCURRENCE_EDGES.select([*COOCCURRENCE_EDGES.key, "citations", "years", "citations_by_year"])
 
 _SLICE = 1 << 18
@@ -88,7 +89,7 @@ def merge_pairs(buckets: Iterable[list[PairSums]], margins: Margins, min_citatio
     for some in np.split(pairs, cuts)[1:]:
         edges = _edges(margins, some)
         edges = edges.filter(pc.field("citations") >= min_citations) if min_citations > 1 else edges
-        yield conform(_with_strength(margins, edges), COOCCURRENCE_EDGES.schema)
+        yield conform(edges, STORED_COOCCURRENCE_EDGES.schema)
 
 
 def pair_change(added: Iterable[PairSums], removed: Iterable[PairSums], margins: Margins) -> pa.Table:
@@ -100,9 +101,15 @@ def pair_change(added: Iterable[PairSums], removed: Iterable[PairSums], margins:
 
 def pair_summation(margins: Margins) -> Summation:
     """The margins must also have the concepts that no longer occur."""
-    return Summation(
-        COOCCURRENCE_EDGES, COUNTED_PAIRS.schema, partial(_add, margins), weigh=partial(_with_strength, margins)
+    return Summation(STORED_COOCCURRENCE_EDGES, COUNTED_PAIRS.schema, partial(_add, margins))
+
+
+def with_strength(margins: Margins, edges: pa.Table) -> pa.Table:
+    kind, src, dst = (places_among(edges[name], values) for name, values in margins.keys.values.items())
+    strength = normalised_pmi(
+        to_numpy(edges["citations"]), margins.citations[kind, src], margins.citations[kind, dst], margins.totals[kind]
     )
+    return with_columns(edges, strength=(strength / STRENGTH_STEP).round() * STRENGTH_STEP)
 
 
 def normalised_pmi(together: Ints, first: Ints, second: Ints, total: Ints) -> Floats:
@@ -176,18 +183,9 @@ def _sum_groups(sorted_numbers: Ints, citations: Ints) -> PairSums:
 
 
 def _edges(margins: Margins, pairs: PairSums) -> pa.Table:
-    """All their columns but `strength`."""
     number, year = undated(pairs["dated"])
     is_first = group_starts(number)
     starts = np.flatnonzero(is_first)
     yearly = by_year(np.cumsum(is_first) - 1, year, len(starts), citations=pairs["citations"])
     citations = np.add.reduceat(pairs["citations"], starts, dtype=np.int64)
     return pa.table({**margins.keys.columns(number[starts]), "citations": citations, **yearly})
-
-
-def _with_strength(margins: Margins, edges: pa.Table) -> pa.Table:
-    kind, src, dst = (places_among(edges[name], values) for name, values in margins.keys.values.items())
-    strength = normalised_pmi(
-        to_numpy(edges["citations"]), margins.citations[kind, src], margins.citations[kind, dst], margins.totals[kind]
-    )
-    return with_columns(edges, strength=(strength / STRENGTH_STEP).round() * STRENGTH_STEP)

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from udfs.arrays import Ints, group_into_lists, group_starts, parent_rows, to_numpy, whole
-from udfs.changes import Summation
 from udfs.graph.tables import PREDICATION_EDGES, SAMPLE_PMIDS
 from udfs.graph.years import NO_YEAR, by_year, dated, undated
 from udfs.keys import Keys
 from udfs.schema import INT, LONG, Column, conform, list_of, struct, with_columns
+from udfs.summation import Summation
 
 PREDICATION_COLUMNS = ["pmid", "year", "subject_id", "predicate", "object_id", "negated", "hedged"]
 _CITED_BY = Column("cited_by", list_of(struct(pmid=LONG, year=INT, stance=INT)), "Its citations, in order of PMID.")

@@ -28,7 +28,8 @@ def histogram(scores: Floats, grid: Floats) -> Ints:
     >>> histogram(np.array([-5, 1, 1.5, 9]), grid=np.array([0, 1, 2]))
     array([1, 0, 2, 1])
     """
-    return np.bincount(np.searchsorted(grid, scores, side="right"), minlength=len(grid) + 1)
+    below = np.sort(scores).searchsorted(grid)  # far quicker than to search the grid for each score
+    return np.diff(below, prepend=0, append=len(scores))
 
 
 def reaching(counts: np.ndarray) -> np.ndarray:

@@ -108,7 +108,8 @@ def _open(folder: Location, version: int | None = None) -> DeltaTable:
 def _edition(export: Export, state: Manifest) -> str:
     name = export.table.name
     if not export.is_by_citation:
-        return digest(export.wanted.names, [part.path for part in export.parts])
+        recipe = state.dataset(name).recipe  # an update may keep every file of sums
+        return digest(export.wanted.names, recipe, [part.path for part in export.parts])
     filters = [identity(other, state) for other in ("blocked_terms", "imported_predications")] * (name in BLOCKABLE)
     from_text = name != "citations" or any(shard.from_text for shard in state.shards)
     return digest(export.wanted.names, export.include_retracted, filters, from_text and STAGE_OF[name].recipe(state))

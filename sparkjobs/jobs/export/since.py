@@ -16,10 +16,11 @@ from sparkjobs.stages.evidence import imported_parts
 from sparkjobs.stages.registry import STAGE_OF, ShardStage
 from sparkjobs.store.batches import Batch
 from sparkjobs.store.changes import changes_since, first_run_since
+from sparkjobs.store.datasets import over_parts
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Manifest, Moment
 from sparkjobs.store.parts import read_part
-from sparkjobs.store.scan import Topic, over_parts
+from sparkjobs.store.scan import Topic
 from udfs.arrays import Mask
 from udfs.errors import InputError
 from udfs.medline.tables import CHANGES, CITATIONS

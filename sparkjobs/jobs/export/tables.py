@@ -10,11 +10,13 @@ from sparkjobs.jobs.export.since import Increment
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.distributed import Distributed, chained, in_memory
 from sparkjobs.stages.evidence import held_sources, imported_parts, imported_rows, own_rows
+from sparkjobs.stages.graph.strength import cooccurrence_edges
 from sparkjobs.stages.registry import STAGE_OF, ShardStage
+from sparkjobs.store.datasets import rows_of_parts
 from sparkjobs.store.manifest import Part
-from sparkjobs.store.scan import Topic, rows_of_parts
+from sparkjobs.store.scan import Topic
 from udfs.catalog import declared_tables
-from udfs.graph.tables import VERTICES
+from udfs.graph.tables import COOCCURRENCE_EDGES, VERTICES
 from udfs.imports.concepts import Aliases, describe, usual_descriptions
 from udfs.imports.sources import NATIVE
 from udfs.imports.tables import IMPORTED_CONCEPTS, IMPORTED_FILES
@@ -76,6 +78,8 @@ class Export:
             return self._by_citation(columns, increment.within(context, topic) if increment else topic)
         if increment:
             return increment.changes(context)
+        if self.table == COOCCURRENCE_EDGES:
+            return cooccurrence_edges(context, columns)
         return rows_of_parts(context.session, context.store.root, self.parts, self.table.select(columns))
 
     def _by_citation(self, columns: list[str], topic: Topic) -> Distributed:

@@ -15,11 +15,11 @@ from sparkjobs.runtime.result import Result
 from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.evidence import imported_parts
+from sparkjobs.store.datasets import over_parts
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import Location, in_parallel
 from sparkjobs.store.manifest import Dataset, Manifest, Part, digest
 from sparkjobs.store.parts import PARTS, read_part, write_dataset
-from sparkjobs.store.scan import over_parts
 from sparkjobs.store.store import Store
 from udfs.errors import InputError, some_of
 from udfs.imports.concepts import tally

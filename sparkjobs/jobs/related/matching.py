@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sparkjobs.runtime.context import Context
-from sparkjobs.spark.distributed import Distributed, distribute_reads
+from sparkjobs.spark.distributed import Distributed, distribute
 from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.registry import CITATION_INDEX, CONCEPT_INDEX, Covered
 from sparkjobs.store.batches import Batch, BatchReader, Reads
@@ -55,7 +55,8 @@ def match_store(context: Context, terms: RoughTerms, include_retracted: bool) ->
     lookups = sum(each.piece.records for each in covered) * len(terms.keys)
     seconds = estimate(rows=lookups / LOOKUPS_PER_ROW, parsed=sum(shard.current for shard in scanned))
     matcher = Matcher(terms, scan.reader, include_retracted)
-    return distribute_reads(context.session, shares, matcher.in_index, seconds).map_partitions(matcher.completed)
+    indexed = distribute(context.session, shares, matcher.in_index, seconds, threaded=True)
+    return indexed.map_partitions(matcher.completed)
 
 
 def _overlapping(pieces: Sequence[Covered], other: Covered) -> list[Covered]:

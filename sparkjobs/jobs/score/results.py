@@ -65,7 +65,8 @@ class Results:
             return resource.rows_of(batch[SHORTLIST].filter(_shortlist_ranks(batch, selection) < selection.selected))
 
         sentences = scan_scores(self.context, self.stored, {SHORTLIST: ["pairs"]}).map(of_selected, EVIDENCE)
-        by_pair = sentences.shuffle(["gene_id", "drug_id"], estimate(parsed=selection.selected))
+        size = sum(part.size or 0 for part in self.stored.state.parts(SHORTLIST.name).values())
+        by_pair = sentences.shuffle(["gene_id", "drug_id"], estimate(size=size))
         return by_pair.map(resource.by_pair, GENE_DRUG.schema)
 
     def described(self, ranks: Ints) -> pa.Table:
@@ -77,7 +78,8 @@ class Results:
             shortlist = with_columns(batch[SHORTLIST], retracted=retracted)
             return shortlist.filter(np.isin(_shortlist_ranks(batch, selection), ranks))
 
-        citations = scan_scores(self.context, self.stored, {SHORTLIST: wanted.names}).map(rows, wanted.schema).collect()
+        scan = scan_scores(self.context, self.stored, {SHORTLIST: wanted.names})
+        citations = scan.covering(np.sort(selection.pmid[ranks])).map(rows, wanted.schema).collect()
         citations = citations.take(np.argsort(selection.rank_of(to_numpy(citations["pmid"]))))
         return with_columns(
             citations,

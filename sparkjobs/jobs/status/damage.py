@@ -37,7 +37,7 @@ def _find_in(context: Context, journal: Store | StoredModel, remedies: Remedies,
     parts = [part for part in journal.state.all_parts() if part.path in remedies]
     damaged = {part.path for part in parts if not journal.is_whole(part)}
     if read_all:
-        from sparkjobs.store.scan import over_parts
+        from sparkjobs.store.datasets import over_parts
 
         with context.step(f"Reading {len(parts):,} parts"):
             readable = over_parts(context.session, parts, partial(_is_readable, journal.root)).gather()
@@ -55,7 +55,7 @@ def _remedies(state: Manifest) -> Remedies:
         remedies |= {part.path: ("ingest", [source.name for source in load.inputs]) for part in load.parts}
     for name, dataset in state.datasets.items():
         other = {"vocabulary_records": "vocabulary", "changes": "ingest"}.get(name, "import-predications")
-        for part in dataset.parts:
+        for part in dataset.files:
             command = STAGE_OF[name].command if name in STAGE_OF else other
             remedies[part.path] = command, [part.origin.address] if part.origin else []
     for name, pieces in state.indexes.items():

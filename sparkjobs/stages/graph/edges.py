@@ -7,11 +7,11 @@ import pyarrow.compute as pc
 
 from sparkjobs.stages import evidence
 from sparkjobs.stages.basis import Basis, Difference
-from sparkjobs.stages.changes import apply_change
 from sparkjobs.stages.graph.cooccurrence import Corpus, occurrence_reads
 from sparkjobs.stages.graph.predications import summed_triples
 from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.stages.registry import EDGES
+from sparkjobs.stages.sums import apply_change
 from sparkjobs.store.held import hold
 from sparkjobs.store.manifest import Dataset, digest
 from sparkjobs.store.parts import write_dataset

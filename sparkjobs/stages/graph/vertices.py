@@ -10,12 +10,13 @@ import pyarrow.compute as pc
 
 from sparkjobs.spark.centrality import centrality, degrees, distinct_links
 from sparkjobs.spark.distributed import Distributed, chained
+from sparkjobs.spark.placement import estimate
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.cooccurrence import Corpus
 from sparkjobs.stages.graph.settings import stored_parameters
+from sparkjobs.store.datasets import skim_parts
 from sparkjobs.store.manifest import Dataset, Part, digest
 from sparkjobs.store.parts import read_part, write_dataset
-from sparkjobs.store.scan import over_parts
 from sparkjobs.store.store import Store
 from sparkjobs.store.workspace import Workspace
 from udfs.graph.centrality import LINKS, number_components
@@ -55,9 +56,8 @@ def build(workspace: Workspace) -> dict[str, Dataset]:
         store.read(CONCEPTS, ["id", "drug", "merged_ids"]),
     )
     ids = vertices["id"].combine_chunks()
-    links = _links(workspace, ids, parameters.centrality_edges)
-    distinct = distinct_links(links, len(ids))
-    degree = degrees(distinct, len(ids))
+    links, edges = _links(workspace, ids, parameters.centrality_edges)
+    degree = degrees(distinct_links(links.costing(estimate(numbers=edges)), len(ids)), len(ids))
     columns = {"degree": degree, **_cooccurrence_degrees(workspace, ids)}
 
     # The tally's checksum names the last rebuild of the edges. Centrality from before that is never kept.
@@ -69,6 +69,7 @@ def build(workspace: Workspace) -> dict[str, Dataset]:
         earlier = store.read(VERTICES, ["id", *CENTRALITY])
         columns |= {name: look_up(ids, earlier, name) for name in CENTRALITY}
     else:
+        distinct = distinct_links(links.costing(estimate(rows=edges)), len(ids))
         # A fixed number of rounds, since stopping at a tolerance depends on the order of the sums.
         pagerank, component = centrality(distinct, len(ids), parameters.pagerank_iterations)
         columns |= {"pagerank": pagerank.round(PAGERANK_DECIMALS), "component": number_components(component)}
@@ -96,7 +97,8 @@ def _imported_citations(workspace: Workspace, sources: Sequence[Source]) -> pa.T
     return by_citation.map(count_imported_only, COUNTED).aggregate({"citations": "sum"}).collect()
 
 
-def _links(workspace: Workspace, ids: pa.Array, kinds: Sequence[EdgeKind]) -> Distributed:
+def _links(workspace: Workspace, ids: pa.Array, kinds: Sequence[EdgeKind]) -> tuple[Distributed, int]:
+    """Rows of LINKS, and how many edges are read for them."""
     cooccurrences, predications = (
         workspace.store.state.dataset(t.name) for t in (COOCCURRENCE_EDGES, PREDICATION_EDGES)
     )
@@ -112,13 +114,13 @@ def _links(workspace: Workspace, ids: pa.Array, kinds: Sequence[EdgeKind]) -> Di
         *(predications.parts if "predication" in kinds else ()),
         *(cooccurrences.parts if set(KINDS).intersection(kinds) else ()),
     ]
-    return over_parts(workspace.session, parts, read, LINKS)
+    return skim_parts(workspace.session, parts, read, LINKS), Dataset(parts=parts).rows
 
 
 def _cooccurrence_degrees(workspace: Workspace, ids: pa.Array) -> dict[str, np.ndarray]:
     parts = workspace.store.state.dataset(COOCCURRENCE_EDGES.name).parts
     read = partial(read_part, workspace.store.root, columns=["kind", *ENDS], table=COOCCURRENCE_EDGES)
-    counts = over_parts(workspace.session, parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS)
+    counts = skim_parts(workspace.session, parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS)
     summed = counts.aggregate({"degree": "sum"}).collect()
     by_kind = np.zeros((len(KINDS), len(ids)), np.int64)
     by_kind[summed["kind"].to_numpy(), summed["id"].to_numpy()] = summed["degree"].to_numpy()
