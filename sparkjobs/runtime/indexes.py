@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import opening
+from sparkjobs.spark.threads import READERS
 from sparkjobs.stages.refresh import QUESTION_LIMIT
 from sparkjobs.stages.registry import Covered, IndexStage
 from sparkjobs.store.bitmaps import Marks, to_bitmap
@@ -33,7 +34,7 @@ def ask_index(
     covered, _ = stage.coverage(workspace.store)
     pieces = [each for each in covered if any(shard.id in wanted for shard in each.standing)]
     seconds = opening(workspace.session, sum(map(files, pieces)))
-    asked = distribute(workspace.session, pieces, partial(_attempt, ask), seconds, threaded=True)
+    asked = distribute(workspace.session, pieces, partial(_attempt, ask), seconds, threads=READERS)
     answers = []
     for piece, answer in zip(pieces, asked.gather(), strict=True):
         if isinstance(answer, Exception):

@@ -15,7 +15,7 @@ import pyarrow as pa
 
 from sparkjobs.spark.placement import SMALL, fits_on_driver, opening, runs_in_place
 from sparkjobs.spark.session import Session
-from sparkjobs.spark.threads import read_ahead
+from sparkjobs.spark.threads import map_ahead
 from sparkjobs.spark.transport import PACKED, map_in_arrow, pack, unpack
 from udfs.batching import in_batches
 from udfs.errors import InputError
@@ -59,7 +59,9 @@ class Distributed(Generic[Chunk]):
     native: "Callable[[], DataFrame | None] | None" = None
     """Gives the same rows as a frame that Spark reads by itself, if it can."""
     read: Callable[[Any], Any] | None = None
-    """What each task goes through before `compute`. On the driver, threads run it."""
+    """What each task goes through before `compute`."""
+    threads: int = 0
+    """How many run `read` on the driver."""
 
     def map(self, function: Callable[[Chunk], Other], schema: pa.Schema = NO_SCHEMA) -> "Distributed[Other]":
         return self.map_partitions(partial(map, function), schema)
@@ -100,7 +102,7 @@ class Distributed(Generic[Chunk]):
         if not isinstance(tasks := self.source, Sequence):
             return (unpack(row.value) for row in self._packed().toLocalIterator())
         cuts = [len(tasks) * number // self.partitions for number in range(self.partitions + 1)]
-        read = partial(read_ahead, self.read) if self.read else iter
+        read = partial(map_ahead, self.read, threads=self.threads) if self.read else iter
         return (chunk for start, end in pairwise(cuts) for chunk in self.compute(read(tasks[start:end])))
 
     @contextmanager
@@ -226,14 +228,15 @@ def distribute(
     function: Callable[[Task], Chunk],
     seconds: float,
     schema: pa.Schema = NO_SCHEMA,
-    threaded: bool = False,
+    threads: int = 0,
 ) -> Distributed[Chunk]:
     """What `function` gives for each task. `seconds` is the `estimate` of them all.
 
-    `threaded` is for a function that mostly waits or lets go of the interpreter, and that threads may run at once.
+    On the driver, so many `threads` run it at once. That suits one that mostly waits or releases the interpreter.
     """
-    compute, read = (iter, function) if threaded else (partial(map, function), None)
-    return Distributed(session, tasks, compute, seconds, _partitions(session, len(tasks), seconds), schema, read=read)
+    compute, read = (iter, function) if threads else (partial(map, function), None)
+    partitions = _partitions(session, len(tasks), seconds)
+    return Distributed(session, tasks, compute, seconds, partitions, schema, read=read, threads=threads)
 
 
 def in_memory(session: Session, chunks: Sequence[Chunk], schema: pa.Schema = NO_SCHEMA) -> Distributed[Chunk]:

@@ -5,9 +5,11 @@ since a second's worth is some tens of megabytes.
 """
 
 from sparkjobs.spark.session import Session
+from sparkjobs.spark.threads import PARSERS, usable_cores
 
 SMALL = 8
 """Spark takes about this many seconds to start, and one process can hold this much data."""
+THREAD_EFFICIENCY = 0.85  # the parser holds the interpreter for the rest of its time
 
 
 def estimate(
@@ -28,6 +30,12 @@ def estimate(
 def opening(session: Session, files: int) -> float:
     """The estimate for files that the driver's threads can read. They are no reason to start Spark on its cores."""
     return estimate(files=files) if session.is_ready else 0
+
+
+def parsing(session: Session, seconds: float) -> float:
+    """The estimate for parsing, which the driver's threads can share. Spark must gain more than its start costs."""
+    gain = seconds / (PARSERS * THREAD_EFFICIENCY) - seconds / usable_cores()
+    return seconds if session.is_ready or gain > SMALL else 0
 
 
 def fits_on_driver(session: Session, seconds: float) -> bool:

@@ -1,4 +1,4 @@
-"""Reading on the driver. Arrow releases the interpreter while it decodes, so threads use every core."""
+"""Threads on the driver. Arrow, NumPy and libxml2 release the interpreter, so they can use several cores."""
 
 import os
 from collections import deque
@@ -7,26 +7,27 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 Task = TypeVar("Task")
-Read = TypeVar("Read")
-
-FEWEST_THREADS, MOST_THREADS = 4, 8  # S3 keeps each one waiting, and each holds what it has read
+Answer = TypeVar("Answer")
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def read_ahead(read: Callable[[Task], Read], tasks: Sequence[Task]) -> Iterator[Read]:
-    """As `map`, but the next few tasks are read while the caller works on this one.
+READERS = min(max(usable_cores(), 4), 8)  # S3 keeps each one waiting, and each holds what it has read
+PARSERS = min(usable_cores(), 4)  # each holds a shard
 
-    >>> list(read_ahead(str, range(12))) == list(map(str, range(12)))
+
+def map_ahead(function: Callable[[Task], Answer], tasks: Sequence[Task], threads: int) -> Iterator[Answer]:
+    """As `map`, but the next few tasks are done while the caller works on this one.
+
+    >>> list(map_ahead(str, range(12), threads=3)) == list(map(str, range(12)))
     True
     """
-    threads = min(max(usable_cores(), FEWEST_THREADS), MOST_THREADS)
-    pending: deque[Future[Read]] = deque()
+    pending: deque[Future[Answer]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for task in tasks:
-            pending.append(pool.submit(read, task))
+            pending.append(pool.submit(function, task))
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from sparkjobs.spark.distributed import distribute, in_waves
 from sparkjobs.spark.placement import estimate, opening
+from sparkjobs.spark.threads import READERS
 from sparkjobs.stages.registry import CITATION_INDEX, Covered, IndexStage
 from sparkjobs.store.blocking import BlockFilter, block_filters
 from sparkjobs.store.location import Location
@@ -57,7 +58,7 @@ def update(workspace: Workspace, stage: IndexStage) -> None:
     if outdated or (gone and not groups):
         seconds = opening(workspace.session, sum(each.unknown_ledgers for each in outdated))
         renew = partial(_with_roster, root, stage.name)
-        renewed = distribute(workspace.session, outdated, renew, seconds, threaded=True).gather()
+        renewed = distribute(workspace.session, outdated, renew, seconds, threads=READERS).gather()
         store.commit(partial(_publish, stage.name, renewed, gone))
 
 

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import estimate, opening
-from sparkjobs.spark.threads import read_ahead
+from sparkjobs.spark.threads import READERS, map_ahead
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Dataset, Manifest, Part, Shard
 from sparkjobs.store.parts import read_part, write_part
@@ -125,7 +125,7 @@ def _rewrite(
 
     store, size = workspace.store, estimate(rows=rows)
     seconds = opening(workspace.session, len(reads)) + size
-    events = distribute(workspace.session, list(enumerate(reads)), numbered, seconds, EVENTS, threaded=True)
+    events = distribute(workspace.session, list(enumerate(reads)), numbered, seconds, EVENTS, threads=READERS)
     updates = events.shuffle(["pmid"], size).map(lambda some: _updates(decide(some)), UPDATES)
     write = partial(_write, store.root, [(shard.id, shard.ledger) for shard in shards], store.state.run + 1, _today())
     revisions = updates.shuffle(["shard"], size).map(write).gather() if shards else []
@@ -202,7 +202,7 @@ def _write(root: Location, shards: list[tuple[str, Part]], run: int, day: date, 
         retracts = named_as_retracted(ledger.filter(columns["state"] == State.CURRENT))
         return shard_id, RewrittenLedger(write_part(root, "ledger", ledger), count_states(ledger), retracts)
 
-    ledgers = dict(read_ahead(rewrite, np.unique(shard[~to_numpy(updates["leaving"])]).tolist()))
+    ledgers = dict(map_ahead(rewrite, np.unique(shard[~to_numpy(updates["leaving"])]).tolist(), READERS))
     changed = updates.filter(pc.field("change").is_valid()).sort_by("pmid")
     count = len(changed)
     rows = CHANGES.from_columns(

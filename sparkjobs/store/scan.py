@@ -10,6 +10,7 @@ import pyarrow as pa
 from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute, in_memory
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.session import Session
+from sparkjobs.spark.threads import READERS
 from sparkjobs.store.batches import Batch, BatchReader, Held, Task
 from sparkjobs.store.bitmaps import count_marks, to_bitmap
 from sparkjobs.store.location import Location
@@ -59,7 +60,7 @@ class Scan:
         """Answers that stay on the executors, and are computed when they are asked for."""
         if self.held is not None:
             return in_memory(self.session, self.held).map(function, schema)
-        return distribute(self.session, self.tasks, self.reader, self._seconds, threaded=True).map(function, schema)
+        return distribute(self.session, self.tasks, self.reader, self._seconds, threads=READERS).map(function, schema)
 
     def gather(self, function: Callable[[Batch], Answer]) -> list[Answer]:
         """A small answer from each batch, on the driver, in the order of the shards."""

@@ -6,7 +6,6 @@ citations is spread evenly. The sums of each bucket are then merged.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -87,7 +86,7 @@ def merge_pairs(buckets: Iterable[list[PairSums]], margins: Margins, min_citatio
     pairs = _in_order(map(_merged, buckets))  # a bucket at a time, to spare memory
     cuts = np.flatnonzero(group_starts(undated(pairs["dated"])[0]))[::EDGES_IN_A_PART]
     for some in np.split(pairs, cuts)[1:]:
-        edges = _edges(margins, some)
+        edges = _edges(margins.keys, some)
         edges = edges.filter(pc.field("citations") >= min_citations) if min_citations > 1 else edges
         yield conform(edges, STORED_COOCCURRENCE_EDGES.schema)
 
@@ -96,12 +95,21 @@ def pair_change(added: Iterable[PairSums], removed: Iterable[PairSums], margins:
     """Rows of COUNTED_PAIRS. A pair that a revision both removes and adds is not among them."""
     taken = _joined(removed).copy()
     taken["citations"] *= -1
-    return conform(_edges(margins, _merged([*added, taken])), COUNTED_PAIRS.schema)
+    return conform(_edges(margins.keys, _merged([*added, taken])), COUNTED_PAIRS.schema)
 
 
-def pair_summation(margins: Margins) -> Summation:
-    """The margins must also have the concepts that no longer occur."""
-    return Summation(STORED_COOCCURRENCE_EDGES, COUNTED_PAIRS.schema, partial(_add, margins))
+def add_pairs(edges: pa.Table) -> pa.Table:
+    """From rows of COUNTED_PAIRS: one edge for each pair that is left with a citation, in order."""
+    keys, row = Keys.of(edges, COUNTED_PAIRS.key), parent_rows(edges["years"])
+    number = keys.numbers(edges)
+    year, citations = (to_numpy(pc.list_flatten(edges[name])) for name in ("years", "citations_by_year"))
+    of_no_year = to_numpy(edges["citations"]) - np.bincount(row, citations, len(edges)).astype(np.int64)
+    some = np.flatnonzero(of_no_year)
+    pairs = [_pairs(dated(number[row], year), citations), _pairs(dated(number[some], NO_YEAR), of_no_year[some])]
+    return _edges(keys, _merged(pairs))
+
+
+PAIR_SUMS = Summation(STORED_COOCCURRENCE_EDGES, COUNTED_PAIRS.schema, add_pairs)
 
 
 def with_strength(margins: Margins, edges: pa.Table) -> pa.Table:
@@ -146,15 +154,6 @@ def _pairs_by_citation(occurrences: Occurrences, ids: pa.Array, rows: int) -> tu
     return keys >> row_bits, keys & ((1 << row_bits) - 1)
 
 
-def _add(margins: Margins, edges: pa.Table) -> pa.Table:
-    number, row = margins.keys.numbers(edges), parent_rows(edges["years"])
-    year, citations = (to_numpy(pc.list_flatten(edges[name])) for name in ("years", "citations_by_year"))
-    of_no_year = to_numpy(edges["citations"]) - np.bincount(row, citations, len(edges)).astype(np.int64)
-    some = np.flatnonzero(of_no_year)
-    pairs = [_pairs(dated(number[row], year), citations), _pairs(dated(number[some], NO_YEAR), of_no_year[some])]
-    return _edges(margins, _merged(pairs))
-
-
 def _pairs(dated_numbers: Ints, citations: Ints) -> PairSums:
     pairs = np.empty(len(dated_numbers), _PAIR_YEAR)
     pairs["dated"], pairs["citations"] = dated_numbers, citations
@@ -182,10 +181,10 @@ def _sum_groups(sorted_numbers: Ints, citations: Ints) -> PairSums:
     return _pairs(sorted_numbers[starts], np.add.reduceat(citations, starts, dtype=np.int32))
 
 
-def _edges(margins: Margins, pairs: PairSums) -> pa.Table:
+def _edges(keys: Keys, pairs: PairSums) -> pa.Table:
     number, year = undated(pairs["dated"])
     is_first = group_starts(number)
     starts = np.flatnonzero(is_first)
     yearly = by_year(np.cumsum(is_first) - 1, year, len(starts), citations=pairs["citations"])
     citations = np.add.reduceat(pairs["citations"], starts, dtype=np.int64)
-    return pa.table({**margins.keys.columns(number[starts]), "citations": citations, **yearly})
+    return pa.table({**keys.columns(number[starts]), "citations": citations, **yearly})

@@ -14,6 +14,8 @@ from sparkjobs.jobs.ingest.sources import find_sources, pack, seconds_to_parse, 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.distributed import distribute, in_waves
+from sparkjobs.spark.placement import parsing
+from sparkjobs.spark.threads import PARSERS
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Load, Manifest, Shard
@@ -113,7 +115,8 @@ def _parse(context: Context, sources: list[File], kept: list[Load]) -> list[Rece
         span = f"{done:,}" if first == 1 and done == len(sources) else f"{first:,} to {done:,} of {len(sources):,}"
         with context.step(f"Parsing {span} file{'s' * (len(sources) > 1)}"):
             parse = partial(parse_files, store.root, known)
-            parsed = distribute(context.session, wave, parse, seconds_to_parse(wave)).gather()
+            seconds = parsing(context.session, seconds_to_parse(wave))
+            parsed = distribute(context.session, wave, parse, seconds, threads=PARSERS).gather()
         if loads := [receipt.load for receipt in parsed if receipt.load.inputs]:
             store.commit(partial(_stage, base_run, loads))
         receipts += parsed

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from sparkjobs.runtime.context import Context
 from sparkjobs.spark.distributed import Distributed, distribute
 from sparkjobs.spark.placement import estimate
+from sparkjobs.spark.threads import READERS
 from sparkjobs.stages.registry import CITATION_INDEX, CONCEPT_INDEX, Covered
 from sparkjobs.store.batches import Batch, BatchReader, Reads
 from sparkjobs.store.manifest import Shard
@@ -55,7 +56,7 @@ def match_store(context: Context, terms: RoughTerms, include_retracted: bool) ->
     lookups = sum(each.piece.records for each in covered) * len(terms.keys)
     seconds = estimate(rows=lookups / LOOKUPS_PER_ROW, parsed=sum(shard.current for shard in scanned))
     matcher = Matcher(terms, scan.reader, include_retracted)
-    indexed = distribute(context.session, shares, matcher.in_index, seconds, threaded=True)
+    indexed = distribute(context.session, shares, matcher.in_index, seconds, threads=READERS)
     return indexed.map_partitions(matcher.completed)
 
 

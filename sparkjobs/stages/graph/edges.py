@@ -16,7 +16,7 @@ from sparkjobs.store.held import hold
 from sparkjobs.store.manifest import Dataset, digest
 from sparkjobs.store.parts import write_dataset
 from sparkjobs.store.workspace import Workspace
-from udfs.graph.cooccurrence import Margins, pair_change, pair_summation
+from udfs.graph.cooccurrence import PAIR_SUMS, Margins, pair_change
 from udfs.graph.occurrences import TALLY_SUMS
 from udfs.graph.tables import CONCEPT_TALLY, COOCCURRENCE_EDGES, PREDICATION_EDGES
 from udfs.graph.triples import PREDICATION_COLUMNS, STORED_PREDICATION_EDGES, TRIPLE_SUMS
@@ -69,5 +69,5 @@ def _update(
     margins = Margins.of(tally)
     pairs = pair_change(added.count_pairs(margins), removed.count_pairs(margins), margins)
     triples = pa.concat_tables(summed_triples(workspace, topic, sources).collect() for topic in difference)
-    cooccurrences = apply_change(workspace, pair_summation(margins), pairs)
+    cooccurrences = apply_change(workspace, PAIR_SUMS, pairs)
     return tally, cooccurrences, apply_change(workspace, TRIPLE_SUMS, TRIPLE_SUMS.add(triples))
