@@ -240,7 +240,7 @@ VOCABULARY = WholeStage(
     build=_vocabulary,
     rests_on_citations=False,
 )
-CITATION_INDEX = IndexStage(name="index", version=1, command="index", tables=("index",), reads=("citations",))
+CITATION_INDEX = IndexStage(name="index", version=2, command="index", tables=("index",), reads=("citations",))
 CONCEPT_INDEX = IndexStage(
     name="concept_index",
     version=2,

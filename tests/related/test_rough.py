@@ -35,7 +35,7 @@ def test_the_index_gives_what_the_citations_give(rows, block_size):
 
 
 def test_a_weight_is_the_damped_count_over_the_estimated_length():
-    abstract = "word " * 165 + "of tau."  # so it is taken to have 190 words, and its title 10
+    abstract = "word " * 188 + "of tau."  # and its title is taken to have 10 words
     found = TERMS.in_citations(numbered({"title": "Tau", "abstract": abstract, "mesh": [heading("D04")]}))
     tau = (1 + math.log(2)) / math.sqrt(0.85 * 200)
     assert np.ravel(weights(found)) == pytest.approx([0, 0, 0, 0, tau, 0, 0, tau, 0, 0, 1 / 4])

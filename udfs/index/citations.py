@@ -38,6 +38,8 @@ FILLED_PATHS = ("abstract", "abstract_sections", "keywords", "book", "pmcid")
 
 WORD, MAJOR, QUALIFIED, MAJOR_QUALIFIED = "word", "major", "qualified", "major qualified"
 FILLED, AUTHOR_PLACE, JOURNALS, OVERLONG = "filled", "author place", "journals", "overlong"
+ABSTRACT_WORDS = "abstract words"
+"""Its postings have their number in the place of a position."""
 
 POSITION_BITS = 16
 """A word's place is the number of its text within the field, and then so many bits for its position in that text."""
@@ -66,7 +68,7 @@ def citation_postings(read: ReadColumns, count: int) -> Iterator[Postings]:
     dated = (path for date in DATES.values() for path in date.paths)
     citations.columns([*WORD_PATHS, *NAMED_PATHS, *FILLED_PATHS, *dated])  # in one read
     for path in WORD_PATHS:
-        yield from _words(citations.strings(path), LETTER_OF_PATH[path], path in WORD_FIELDS[QueryField.TITLE_ABSTRACT])
+        yield from _words(citations.strings(path), path)
     for path in NAMED_PATHS:
         strings = citations.strings(path)
         yield _facet(path, strings.keys, strings.code, strings.row)
@@ -106,7 +108,8 @@ def _numbers_within(row: Ints) -> Ints:
     return every - np.maximum.accumulate(every * group_starts(row))
 
 
-def _words(strings: Strings, letter: str, is_counted: bool) -> Iterator[Postings]:
+def _words(strings: Strings, path: str) -> Iterator[Postings]:
+    letter, is_counted = LETTER_OF_PATH[path], path in WORD_FIELDS[QueryField.TITLE_ABSTRACT]
     words = FoldedWords.of(strings.distinct)
     # Authors share affiliations, and headings share qualifiers. Where words are not counted, once is enough.
     texts = np.sort(pair_keys(strings.row, strings.code)[np.diff(words.bounds)[strings.code] > 0])
@@ -115,6 +118,8 @@ def _words(strings: Strings, letter: str, is_counted: bool) -> Iterator[Postings
     fits: Mask = (number < MAX_TEXTS) & (lengths <= 1 << POSITION_BITS)
     yield _flag(key(OVERLONG, letter), row[~fits])
     row, code, number, lengths = row[fits], code[fits], number[fits], lengths[fits]
+    if path == "abstract":
+        yield _flag(key(ABSTRACT_WORDS), row, lengths)
     word = words.word[ranges(words.bounds[code], lengths)]
     values = pc.binary_join_element_wise(words.distinct, letter, "\t")
     yield _facet(WORD, values, word, np.repeat(row, lengths), ranges(number << POSITION_BITS, lengths))

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from udfs.arrays import Ints, group_ends, to_numpy
-from udfs.index.citations import LETTER_OF_PATH, POSITION_BITS, WORD, key
+from udfs.arrays import Ints, to_numpy
+from udfs.index.citations import ABSTRACT_WORDS, LETTER_OF_PATH, POSITION_BITS, WORD, key
 from udfs.index.lookup import Entries, Lookup, Wanted
 from udfs.index.postings import PLACE_BITS
 from udfs.query.concordance import Places
@@ -39,13 +39,6 @@ class TextWords(Places):
         if len(phrase) == 1:
             return self._places[phrase[0]] >> ROW_SHIFT
         return self.with_phrase([(word,) for word in phrase]) >> (ROW_SHIFT - POSITION_BITS)
-
-    def last_positions(self, word: str, path: str) -> tuple[Ints, Ints]:
-        """The rows that have the word in a field of one text, and how many words come before its last occurrence."""
-        places = self._places[word]
-        last = places[group_ends(places >> PLACE_BITS)]
-        last = last[(last >> PLACE_BITS) % (1 << FIELD_BITS) == TEXT_LETTERS.index(LETTER_OF_PATH[path])]
-        return last >> ROW_SHIFT, last % (1 << POSITION_BITS)
 
     def places(self, spellings: Spellings) -> Ints:
         [word] = spellings
@@ -83,6 +76,13 @@ def dates_of(lookup: Lookup, name: str, records: int) -> Ints:
     dates = np.zeros(records, np.int32)
     dates[entries.rows()] = np.repeat(numbers, entries.counts())
     return dates
+
+
+def abstract_words(lookup: Lookup, records: int) -> Ints:
+    """How many each record has."""
+    entries, words = lookup.one(Wanted.exactly(key(ABSTRACT_WORDS)), with_places=True), np.zeros(records, np.int32)
+    words[entries.rows()] = entries.places()
+    return words
 
 
 def _in_text(word: str) -> Wanted:

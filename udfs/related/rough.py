@@ -1,8 +1,8 @@
 """The rough similarity, which the index can give for every citation of the store. It chooses what is scored in full.
 
 It has the paper's phrases as the full similarity has them. Of its stems it has only the most telling, in a few
-spellings. It has no qualifiers, counts a concept once, and estimates a citation's length. Its terms are found in the
-index or in the citations themselves, with the same result.
+spellings. It has no qualifiers, counts a concept once, and estimates a citation's length from its number of words.
+Its terms are found in the index or in the citations themselves, with the same result.
 """
 
 from dataclasses import dataclass
@@ -14,13 +14,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array, vstack
 
-from udfs.arrays import NOWHERE, Ints, group_ends, places_among, to_numpy
-from udfs.index.citations import FILLED, key
-from udfs.index.counts import TextWords, count_rows, dates_of, rows_having
+from udfs.arrays import NOWHERE, Ints, places_among, to_numpy
+from udfs.index.citations import key
+from udfs.index.counts import TextWords, abstract_words, count_rows, dates_of, rows_having
 from udfs.index.lookup import Lookup, Wanted
 from udfs.query.citations import Citations
 from udfs.query.concordance import Sought
-from udfs.query.conditions import Filled
 from udfs.query.dates import DATES, ISSUE_COLUMNS, ONLINE_FIRST
 from udfs.query.fields import QueryField
 from udfs.query.findings import BETWEEN_PARTS, STAR
@@ -29,9 +28,7 @@ from udfs.related.terms import PHRASE_COLUMNS, Kinds, brevity, damped, searched_
 from udfs.text.phrases import FoldedWords, PhraseFinder
 
 CITATION_COLUMNS = (*PHRASE_COLUMNS, *ISSUE_COLUMNS, "date_electronic", "mesh")
-MARKER = "of"
-"""The index holds no lengths, but it has this word's positions, and its last is near the end of nearly any abstract."""
-WORDS_AFTER_MARKER, TITLE_WORDS = 25, 10
+TITLE_WORDS = 10
 SQUARE_PER_WORD = 0.85
 """What a word of the text adds, on average, to the squared length of a citation's vector of stems."""
 HEADINGS_LENGTH, CONCEPTS_SHARE = 4, 0.35
@@ -47,7 +44,6 @@ class Found(NamedTuple):
     """How often it has each of `RoughTerms.keys`."""
     headings: csr_array
     abstract_words: Ints
-    """An estimate."""
     issued: Ints
     online_first: Ints
     """Both are dates, as `DATES` gives them."""
@@ -85,14 +81,13 @@ class RoughTerms:
 
     def in_index(self, lookup: Lookup, records: int) -> Found:
         phrases = [each.split(" ") for each in self.keys.to_pylist()]
-        placed = {MARKER, *(word for phrase in phrases if len(phrase) > 1 for word in phrase)}
+        placed = {word for phrase in phrases if len(phrase) > 1 for word in phrase}
         words = TextWords(lookup, placed, [phrase[0] for phrase in phrases])
         headings = [Wanted.exactly(key("mesh.ui", ui)) for ui in self.headings.to_pylist()]
-        with_abstract, *with_heading = rows_having(lookup, [Wanted.exactly(key(FILLED, "abstract")), *headings])
         return Found(
             count_rows(list(map(words.rows, phrases)), records),
-            count_rows(with_heading, records),
-            _abstract_words(records, with_abstract, *words.last_positions(MARKER, "abstract")),
+            count_rows(rows_having(lookup, headings), records),
+            abstract_words(lookup, records),
             *(dates_of(lookup, name, records) for name in (_ISSUED, ONLINE_FIRST)),
         )
 
@@ -104,11 +99,10 @@ class RoughTerms:
         words = FoldedWords.of(texts)
         phrase, text = self._finder.find_in(words)
         uis = citations.strings("mesh.ui")
-        with_abstract = np.flatnonzero(Filled(("abstract",)).test(citations))
         return Found(
             counted(phrase, row[text], len(self.keys), count),
             counted(places_among(uis.keys, self.headings)[uis.code], uis.row, len(self.headings), count),
-            _abstract_words(count, with_abstract, *_last_markers(words, texts=slice(count, 2 * count))),
+            np.diff(words.bounds)[count : 2 * count],  # the abstracts follow the titles
             *(DATES[name].numbers(citations) for name in (_ISSUED, ONLINE_FIRST)),
         )
 
@@ -145,27 +139,6 @@ class RoughTerms:
             scale = (brevity(length) / own_length).astype(np.float32).take(weights.indices[span])
             weights.data[span] = scale * damped(weights.data[span]) if span is of_text else scale
         return weights
-
-
-def _last_markers(words: FoldedWords, texts: slice) -> tuple[Ints, Ints]:
-    """Those of some texts that have `MARKER`, counted from the first, and how many words come before its last."""
-    bounds = words.bounds[texts.start : texts.stop + 1]
-    is_marker = to_numpy(pc.equal(words.distinct, MARKER))
-    marker = bounds[0] + np.flatnonzero(is_marker[words.word[bounds[0] : bounds[-1]]])
-    text = np.searchsorted(bounds, marker, side="right") - 1
-    is_last = group_ends(text)
-    return text[is_last], (marker - bounds[text])[is_last]
-
-
-def _abstract_words(records: int, with_abstract: Ints, with_marker: Ints, before_marker: Ints) -> Ints:
-    """
-    >>> _abstract_words(3, with_abstract=np.array([0, 2]), with_marker=np.array([2]), before_marker=np.array([180]))
-    array([ 25,   0, 205])
-    """
-    words = np.zeros(records, np.int64)
-    words[with_abstract] = WORDS_AFTER_MARKER
-    words[with_marker] += before_marker
-    return words
 
 
 def counted(term: Ints, row: Ints, terms: int, records: int) -> csr_array:
