@@ -1,8 +1,9 @@
 """Times searches with the index, beside the scan, DuckDB and tantivy: python -m benchmarks.index STORE [PEER...].
 
 The store needs MeSH and its index. Each engine gets the same compiled query and gives the set of citations, on one
-core; citemill also counts every line. Times are CPU seconds. The peers are `scan`, `duckdb`, `tantivy` and `s3`, which
-counts the requests and bytes of a whole `select` on a copy of the store in a loopback server. By default, all.
+core; citemill also counts every line. Each is opened beforehand. Times are CPU seconds. The peers are `scan`, `duckdb`,
+`tantivy` and `s3`, which counts the requests and bytes of a whole `select` on a copy of the store in a loopback server.
+By default, all.
 """
 
 import logging
@@ -57,11 +58,17 @@ def opened(store: str) -> Context:
     return Context(Session(), job_module("select", "settings").Settings(store=store))
 
 
-def citemill(store: str, indexed: bool, query: Query) -> int:
-    context = opened(store)
-    if not indexed:
-        context.store.state.indexes.clear()
+def without_index(context: Context) -> Context:
+    context.store.state.indexes.clear()
+    return context
+
+
+def citemill(context: Context, query: Query) -> int:
     return query_topic(context, query, retracted=True).citations
+
+
+def search_anew(store: str, query: Query, indexed: bool = True) -> int:
+    return citemill(opened(store) if indexed else without_index(opened(store)), query)
 
 
 def count(peer: DuckDB | TantivyIndex, query: Query) -> int:
@@ -115,12 +122,12 @@ def on_s3(store: str, queries: dict[str, str], scratch: Path) -> None:
     print(f"\nOn S3: requests and MB{'':14}{'found':>8}{'scan':>16}{'index':>16}{'whole select':>16}")
     for name, text in queries.items():
         query, costs = compile_query(opened(store), text), []
-        searching = (partial(citemill, str(copy), indexed, query) for indexed in (False, True))
+        searching = (partial(search_anew, str(copy), query, indexed) for indexed in (False, True))
         for work in (*searching, partial(run, "select", store=str(copy), query=text, out=scratch / "found")):
             traffic.clear()
             work()
             costs.append(f"{traffic['requests']:8,}{traffic['bytes'] / 1e6:8.1f}")
-        print(f"{name:36}{citemill(store, True, query):8,}{''.join(costs)}")
+        print(f"{name:36}{search_anew(store, query):8,}{''.join(costs)}")
 
 
 def main(store: str, *peers: str) -> None:
@@ -130,11 +137,11 @@ def main(store: str, *peers: str) -> None:
     print(f"{context.store.state.states['current']:,} citations")
     with TemporaryDirectory() as folder:
         scratch, export = Path(folder), Path(folder, "export/citations.parquet")
-        engines: dict[str, Engine] = {"index": partial(citemill, store, True)}
+        engines: dict[str, Engine] = {"index": partial(citemill, context), "  opened anew": partial(search_anew, store)}
         if {"duckdb", "tantivy"}.intersection(peers):
             run("select", store=store, out=export.parent)
         if "scan" in peers:
-            engines["scan"] = partial(citemill, store, False)
+            engines["scan"] = partial(citemill, without_index(opened(store)))
         if "duckdb" in peers:
             engines["duckdb"] = partial(count, DuckDB(export))
             engines["  no accents"] = partial(count, DuckDB(export, ignore_accents=True))
