@@ -5,7 +5,7 @@ since a second's worth is some tens of megabytes.
 """
 
 from sparkjobs.spark.session import Session
-from sparkjobs.spark.threads import PARSERS, usable_cores
+from sparkjobs.spark.threads import WORKERS, usable_cores
 
 SMALL = 8
 """Spark takes about this many seconds to start, and one process can hold this much data."""
@@ -34,7 +34,7 @@ def opening(session: Session, files: int) -> float:
 
 def parsing(session: Session, seconds: float) -> float:
     """The estimate for parsing, which the driver's threads can share. Spark must gain more than its start costs."""
-    gain = seconds / (PARSERS * THREAD_EFFICIENCY) - seconds / usable_cores()
+    gain = seconds / (WORKERS * THREAD_EFFICIENCY) - seconds / usable_cores()
     return seconds if session.is_ready or gain > SMALL else 0
 
 

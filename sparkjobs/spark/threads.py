@@ -15,7 +15,7 @@ def usable_cores() -> int:
 
 
 READERS = min(max(usable_cores(), 4), 8)  # S3 keeps each one waiting, and each holds what it has read
-PARSERS = min(usable_cores(), 4)  # each holds a shard
+WORKERS = min(usable_cores(), 4)  # for work on whole shards or parts, of some hundreds of megabytes each
 
 
 def map_ahead(function: Callable[[Task], Answer], tasks: Sequence[Task], threads: int) -> Iterator[Answer]:

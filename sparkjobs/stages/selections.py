@@ -8,11 +8,12 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
+from sparkjobs.spark.distributed import Distributed
+from sparkjobs.spark.placement import estimate
 from sparkjobs.stages.models import StoredModel, today
 from sparkjobs.stages.scores import LINKS, STORED_SCORES, scan_scores
 from sparkjobs.store.batches import Batch
 from sparkjobs.store.parts import read_part, write_part
-from sparkjobs.store.scan import Scan
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import NOWHERE, Floats, Ints, Mask, index_in, to_numpy
 from udfs.errors import InputError
@@ -90,8 +91,9 @@ def select(workspace: Workspace, stored: StoredModel, rules: SelectionParameters
     def is_eligible(batch: Batch) -> Mask:
         return ~batch.is_among(done) & (_linked(batch) | (not rules.require_gene_drug))
 
-    with workspace.step("Choosing the threshold"):
-        curve, eligible = _estimate(scan, stored, rules, labelled, is_eligible)
+    size = estimate(numbers=workspace.whole_store().citations)
+    with workspace.step("Choosing the threshold"), scan.map(lambda batch: batch).cached(size) as batches:
+        curve, eligible = _estimate(batches, stored, rules, labelled, is_eligible)
         threshold = curve.choose(rules)
         floor, runners_up, spare = _depth(eligible, curve.threshold, threshold, runners_up and runners_up + len(listed))
 
@@ -102,7 +104,7 @@ def select(workspace: Workspace, stored: StoredModel, rules: SelectionParameters
             return batch.pmid[rows], score[rows]
 
         none = labelled[:0], np.zeros(0)
-        pmid, score = map(np.concatenate, zip(none, *scan.gather(top_of), strict=True))
+        pmid, score = map(np.concatenate, zip(none, *batches.map(top_of).gather(), strict=True))
     order, selected = _best(pmid, score, threshold, runners_up + spare), int(np.sum(score >= threshold))
     return Selection(
         threshold,
@@ -127,7 +129,11 @@ def record(stored: StoredModel, selection: Selection) -> None:
 
 
 def _estimate(
-    scan: Scan, stored: StoredModel, rules: SelectionParameters, labelled: Ints, is_eligible: Callable[[Batch], Mask]
+    batches: Distributed[Batch],
+    stored: StoredModel,
+    rules: SelectionParameters,
+    labelled: Ints,
+    is_eligible: Callable[[Batch], Mask],
 ) -> tuple[Curve, Ints]:
     """The estimates, and a histogram of the citations that may be selected."""
     model, verdicts = stored.file.load(), stored.state.verdicts
@@ -145,7 +151,7 @@ def _estimate(
         return np.array(histograms), batch.pmid[has_verdict], unbiased[has_verdict]
 
     none = np.zeros((3, len(grid) + 1), int), judged[:0], grid[:0]
-    histograms, pmids, scores = zip(none, *scan.gather(count), strict=True)
+    histograms, pmids, scores = zip(none, *batches.map(count).gather(), strict=True)
     new, new_and_eligible, eligible = np.sum(histograms, axis=0)
     score, yes = np.concatenate(scores), np.array([verdicts[pmid] for pmid in np.concatenate(pmids)], bool)
     evidence = model.evidence(grid, new, Labelled(np.sort(score[yes]), np.sort(score[~yes])))

@@ -20,7 +20,7 @@ from sparkjobs.store.parts import read_part, read_rows, replaced_rows, with_repl
 from sparkjobs.store.workspace import Workspace
 from udfs.arrays import NOWHERE, Ints
 from udfs.batching import in_batches
-from udfs.schema import conform
+from udfs.schema import conform, with_columns
 from udfs.summation import Change, Summation
 
 SMALL_PART_ROWS = 50_000
@@ -62,8 +62,8 @@ class _Adder:
 
     def update(self, part: Part) -> _Update:
         table, stands = self.summation.table, ~replaced_rows(self.root, part)
-        place = np.full(part.rows, NOWHERE)
-        place[stands] = self._change.places_of(read_rows(self.root, part, table.key, table, stands))
+        keys, place = read_rows(self.root, part, table.key, table, stands), np.full(part.rows, NOWHERE)
+        place[stands] = self._change.places_of(keys)
         is_touched = place != NOWHERE
         is_replaced, used = is_touched | ~stands, place[is_touched]
         if part.rows < SMALL_PART_ROWS or is_replaced.sum() > MOST_REPLACED * part.rows:
@@ -72,7 +72,9 @@ class _Adder:
             remaining, given_up = [with_replaced_rows(self.root, part, is_replaced)], is_touched
         else:
             return _Update([part], table.schema.empty_table(), used)
-        rows = read_rows(self.root, part, self.summation.summed.names, table, given_up)
+        others = [name for name in self.summation.summed.names if name not in table.key]
+        sums = read_rows(self.root, part, others, table, given_up)
+        rows = with_columns(keys.filter(given_up[stands]), **{name: sums[name] for name in others})
         return _Update(remaining, self.summation.total(rows, self._change.rows.take(used)), used)
 
     def write(self, updates: Iterable[_Update]) -> Iterator[tuple[list[Part], Ints]]:

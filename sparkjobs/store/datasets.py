@@ -9,7 +9,7 @@ import pyarrow as pa
 from sparkjobs.spark.distributed import NO_SCHEMA, Distributed, distribute
 from sparkjobs.spark.placement import estimate, opening
 from sparkjobs.spark.session import Session
-from sparkjobs.spark.threads import READERS
+from sparkjobs.spark.threads import WORKERS
 from sparkjobs.store.location import Location
 from sparkjobs.store.manifest import Part
 from sparkjobs.store.parts import read_part
@@ -35,7 +35,7 @@ def skim_parts(
 ) -> Distributed[Answer]:
     """The same, for a function that reads a few columns and gives little. Several threads may run it at once."""
     seconds = opening(session, len(parts) + _rows(parts) // ROWS_LIKE_A_FILE)
-    return distribute(session, parts, function, seconds, schema, threads=READERS)
+    return distribute(session, parts, function, seconds, schema, threads=WORKERS)
 
 
 def rows_of_parts(session: Session, root: Location, parts: Sequence[Part], table: Table) -> Distributed[pa.Table]:

@@ -20,6 +20,7 @@ from udfs.schema import FLOAT, LONG, TEXT, Column, Table, list_of, with_columns
 
 PARTS = "parts"
 SELDOM_REPEATED = (LONG, FLOAT)  # PMIDs and scores
+RISING = ("pmid", "position")  # mostly in order, so their differences are small and quick to read
 ZSTD_LEVEL = 3  # a tenth smaller than the default; higher levels cost far more time than they save space
 DICTIONARY_BYTES = 16 << 20  # room for every distinct word of a shard, so that none is spelled out twice
 BITMAPS = pa.schema({"file": TEXT, "words": list_of(LONG)})
@@ -27,8 +28,8 @@ GROUP_ROWS = {"citations": 2_048, "predications": 4_096}
 """A topic reads only the row groups that hold its citations. These sizes cost each table about a tenth more space."""
 
 
-def write_parquet(target: Location, rows: pa.Table, group_rows: int | None = None) -> int:
-    """Gives the size of the file."""
+def write_parquet(target: Location, rows: pa.Table, group_rows: int | None = None, rising: Sequence[str] = ()) -> int:
+    """Gives the size of the file. `rising` names columns of whole numbers that are best kept as differences."""
     buffer = pa.BufferOutputStream()
     pq.write_table(
         rows,
@@ -36,7 +37,10 @@ def write_parquet(target: Location, rows: pa.Table, group_rows: int | None = Non
         row_group_size=group_rows,
         compression="zstd",
         compression_level=ZSTD_LEVEL,
-        use_dictionary=[path for path, kind in _leaves(rows.schema) if kind not in SELDOM_REPEATED],
+        use_dictionary=[
+            path for path, kind in _leaves(rows.schema) if kind not in SELDOM_REPEATED and path not in rising
+        ],
+        column_encoding=dict.fromkeys(rising, "DELTA_BINARY_PACKED"),
         dictionary_pagesize_limit=DICTIONARY_BYTES,
         write_page_checksum=True,
     )
@@ -50,7 +54,8 @@ def new_path(table: str) -> str:
 
 def write_part(root: Location, table: str, rows: pa.Table, recipe: str = "", **labels: Any) -> Part:
     """`labels` are further fields of the part."""
-    size = write_parquet(root / (path := new_path(table)), rows, GROUP_ROWS.get(table))
+    rising = [name for name in RISING if name in rows.column_names]
+    size = write_parquet(root / (path := new_path(table)), rows, GROUP_ROWS.get(table), rising)
     return Part(path=path, rows=len(rows), size=size, recipe=recipe, **labels)
 
 
@@ -128,7 +133,9 @@ def opened(root: Location, part: Part, encoded: Sequence[str] = ()) -> Iterator[
     """Each page is checked as it is read. A fault is an error that names the part."""
     try:
         with (root / part.path).open() as stream:
-            yield pq.ParquetFile(stream, read_dictionary=encoded, pre_buffer=True, page_checksum_verification=True)
+            yield pq.ParquetFile(
+                stream, read_dictionary=encoded, pre_buffer=not root.is_local, page_checksum_verification=True
+            )
     except (InputError, pa.ArrowInvalid, OSError) as error:
         # An OSError may be the network's, and is worth a retry.
         raise (OSError if isinstance(error, OSError) else InputError)(

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import parent_rows, places_among, to_numpy, whole
+from udfs.arrays import Ints, parent_rows, places_among, to_numpy, whole
 from udfs.graph.centrality import LINKS
 from udfs.graph.occurrences import KINDS
 from udfs.sums import aggregated
@@ -49,7 +49,7 @@ def look_up(ids: pa.Array | pa.ChunkedArray, concepts: pa.Table, column: str) ->
 
 def number_links(edges: pa.Table, ids: pa.Array) -> pa.Table:
     """Rows of LINKS: the ends of the edges that join two concepts, as places in `ids`, the lesser first."""
-    src, dst = (places_among(edges[end], ids) for end in ENDS)
+    src, dst = _ends(edges, ids)
     joining = (to_numpy(edges["citations"]) > 0) & (src != dst)
     return pa.table([np.minimum(src, dst)[joining], np.maximum(src, dst)[joining]], schema=LINKS)
 
@@ -57,9 +57,16 @@ def number_links(edges: pa.Table, ids: pa.Array) -> pa.Table:
 def count_neighbours(cooccurrences: pa.Table, ids: pa.Array) -> pa.Table:
     """Rows of NEIGHBOURS, whose `kind` and `id` are places in KINDS and `ids`."""
     kind = places_among(cooccurrences["kind"], pa.array(KINDS))
-    degree = np.bincount(np.concatenate([places_among(cooccurrences[end], ids) * len(KINDS) + kind for end in ENDS]))
+    degree = np.bincount(np.concatenate([end * len(KINDS) + kind for end in _ends(cooccurrences, ids)]))
     found = np.flatnonzero(degree)
     return pa.table([found % len(KINDS), found // len(KINDS), degree[found]], schema=NEIGHBOURS)
+
+
+def _ends(edges: pa.Table, ids: pa.Array) -> list[Ints]:
+    """The places of `src` and of `dst` in `ids`, which are many, and so are hashed once for both."""
+    ends = [whole(edges[end]).dictionary_encode() for end in ENDS]
+    places = np.split(places_among(pa.concat_arrays([end.dictionary for end in ends]), ids), [len(ends[0].dictionary)])
+    return [place.take(to_numpy(end.indices)) for place, end in zip(places, ends, strict=True)]
 
 
 def as_arguments(imported: pa.Table) -> pa.Table:

@@ -15,7 +15,7 @@ from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.result import Result
 from sparkjobs.spark.distributed import distribute, in_waves
 from sparkjobs.spark.placement import parsing
-from sparkjobs.spark.threads import PARSERS
+from sparkjobs.spark.threads import WORKERS
 from sparkjobs.store.journal import StoreBusyError
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Load, Manifest, Shard
@@ -116,7 +116,7 @@ def _parse(context: Context, sources: list[File], kept: list[Load]) -> list[Rece
         with context.step(f"Parsing {span} file{'s' * (len(sources) > 1)}"):
             parse = partial(parse_files, store.root, known)
             seconds = parsing(context.session, seconds_to_parse(wave))
-            parsed = distribute(context.session, wave, parse, seconds, threads=PARSERS).gather()
+            parsed = distribute(context.session, wave, parse, seconds, threads=WORKERS).gather()
         if loads := [receipt.load for receipt in parsed if receipt.load.inputs]:
             store.commit(partial(_stage, base_run, loads))
         receipts += parsed
