@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.topics import topic_of
-from sparkjobs.spark.distributed import distribute_reads
+from sparkjobs.spark.distributed import distribute
 from sparkjobs.spark.placement import opening
+from sparkjobs.spark.threads import READERS
 from sparkjobs.stages.evidence import OWN_TABLES
 from sparkjobs.stages.registry import STAGE_OF
 from sparkjobs.store.bitmaps import to_bitmap
@@ -94,7 +95,7 @@ def _former_records(context: Context, pmids: Ints, retracted: Ints, first_run: i
         return conform(rows.filter(is_in_sorted(pmid, pmids) & (is_earlier | stands_in)), FORMER)
 
     seconds = opening(context.session, len(shards))
-    found = distribute_reads(context.session, list(enumerate(shards)), candidates, seconds, FORMER).collect()
+    found = distribute(context.session, list(enumerate(shards)), candidates, seconds, FORMER, READERS).collect()
     found = found.sort_by([("pmid", "ascending"), ("run", "ascending")])
     found = found.filter(group_ends(to_numpy(found["pmid"]))).filter(~pc.field("retracted"))
     shard, row = to_numpy(found["shard"]), to_numpy(found["row"])
