@@ -27,14 +27,14 @@ SOURCES = pa.schema([("subject", TEXT), ("fact", TEXT), ("middle", TEXT), ("pmid
 """Citations in which something was counted."""
 QUOTES = SOURCES.append(pa.field("sentence", TEXT))
 
-Selection = Callable[[pa.Table], pa.Table]
+RowChoice = Callable[[pa.Table], pa.Table]
 Values: TypeAlias = pa.Array | Sequence[str]
 
 
 class Counts(Protocol):
     """The counts of a corpus, wherever they lie, with one row for each key."""
 
-    def total(self, select: Selection, keys: Sequence[str], limit: int | None = None) -> pa.Table:
+    def total(self, select: RowChoice, keys: Sequence[str], limit: int | None = None) -> pa.Table:
         """Apply `select` to any share of the rows, and add up what it gives by these keys.
 
         The answer has the `limit` totals with most occurrences, ties broken by key, and in `rows` how many

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sparkjobs.jobs.ingest.shards import Piece, ShardWriter
+from sparkjobs.jobs.ingest.shards import ShardWriter, Unparsed
 from sparkjobs.jobs.ingest.sources import HEAD_BYTES, seen_as
 from sparkjobs.store.location import File, Location
 from sparkjobs.store.manifest import Load
@@ -47,7 +47,7 @@ def _verified_md5(location: Location) -> str:
     return md5
 
 
-def _pieces(location: Location) -> Iterator[Piece]:
+def _pieces(location: Location) -> Iterator[Unparsed]:
     with location.unpacked() as stream:
         split = split_pubmed_xml if _is_xml(stream.read(HEAD_BYTES)) else split_medline_text
     with location.unpacked() as stream:

@@ -23,7 +23,7 @@ from udfs.medline.tables import CITATIONS, REJECTS
 from udfs.schema import INT, conform, with_columns
 from udfs.xml.pieces import XmlPiece
 
-Piece = XmlPiece | TextRecord
+Unparsed = XmlPiece | TextRecord
 
 READERS: dict[type, Any] = {XmlPiece: read_pubmed_xml, TextRecord: read_medline_text}
 BATCH_BYTES = 16 << 20  # each column has a fixed cost, so small files are read together
@@ -36,7 +36,7 @@ class ShardWriter:
     root: Location
     files: list[tuple[File, str]] = field(default_factory=list)
     """Each with its md5. Below, a file goes by its place in this list."""
-    unread: list[tuple[int, Piece]] = field(default_factory=list)
+    unread: list[tuple[int, Unparsed]] = field(default_factory=list)
     unread_bytes: int = 0
     unwritten: list[pa.Table] = field(default_factory=list)
     tallies: list[np.ndarray] = field(default_factory=list)
@@ -49,7 +49,7 @@ class ShardWriter:
         lists: dict[str, Any] = {name: value[:] for name, value in vars(self).items() if isinstance(value, list)}
         return replace(self, **lists)
 
-    def add(self, file: File, md5: str, pieces: Iterable[Piece]) -> None:
+    def add(self, file: File, md5: str, pieces: Iterable[Unparsed]) -> None:
         self.files.append((file, md5))
         self.tallies.append(np.zeros(3, int))
         for piece in pieces:

@@ -40,9 +40,7 @@ from udfs.vocabulary.tables import CONCEPTS
 ENDS = pa.schema({"id": TEXT, "score": FLOAT})
 
 
-class Search(NamedTuple):
-    """What the motif is given."""
-
+class MotifInput(NamedTuple):
     ends: pa.Table
     steps: Steps
     """Those from the start, and those that reach the ends."""
@@ -63,14 +61,14 @@ def run(context: Context, settings: Settings) -> Result:
     with context.step(f"Gathering the steps around {start.name}"):
         numbers = [graph.ids.index(concept.id).as_py() for concept in (start, end) if concept]
         if NOWHERE in numbers:
-            search = Search(ENDS.empty_table(), NO_STEPS, np.zeros(0))
+            given = MotifInput(ENDS.empty_table(), NO_STEPS, np.zeros(0))
         elif end:
-            search = _between(graph, vertices, numbers[0], numbers[1], settings)
+            given = _between(graph, vertices, numbers[0], numbers[1], settings)
         else:
-            search = _leads(graph, vertices, numbers[0], topic, settings)
+            given = _leads(graph, vertices, numbers[0], topic, settings)
     with context.step("Finding the paths"):
-        paths = describe_paths(find_paths(context.session, graph.ids, start.id, search.steps, search.steps_of_each))
-        paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), search.ends)
+        paths = describe_paths(find_paths(context.session, graph.ids, start.id, given.steps, given.steps_of_each))
+        paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), given.ends)
     with context.step("Counting the citations that join them directly"):
         direct = find_direct(context, topic, sources, start.id, end.id, settings.quoted_records) if end else None
     names = {f"{role}_name": names_of(vertices, paths[f"{role}_id"]) for role in ("via", "end")}
@@ -94,17 +92,17 @@ def run(context: Context, settings: Settings) -> Result:
     )
 
 
-def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int, settings: Settings) -> Search:
+def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int, settings: Settings) -> MotifInput:
     is_asked = np.isin(np.arange(len(vertices)), [start, end])
     totals, steps, _ = graph.survey(start, is_asked)
     shared = np.intersect1d(steps.far[steps.near == start], steps.far[steps.near == end])
     is_via = ~to_numpy(vertices["generic"]) & (not settings.groups or in_groups(vertices, settings.groups))
     steps = take(steps, np.isin(steps.far, shared) & is_via[steps.far])
     both = concatenate([take(steps, steps.near == start), take(steps, steps.near == end).reversed()])
-    return Search(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
+    return MotifInput(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
 
 
-def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, settings: Settings) -> Search:
+def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, settings: Settings) -> MotifInput:
     is_generic = to_numpy(vertices["generic"])
     step_totals, first, related = graph.survey(start, np.arange(len(vertices)) == start)
     degrees, companions = graph.companions(start)
@@ -125,7 +123,7 @@ def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, sett
     best = order[: settings.top]
     second = take(second, np.isin(second.far, found[best]))
     steps = concatenate([take(first, np.isin(first.far, second.near)), second])
-    return Search(pa.table([graph.ids.take(found[best]), score[best]], schema=ENDS), steps, totals.steps)
+    return MotifInput(pa.table([graph.ids.take(found[best]), score[best]], schema=ENDS), steps, totals.steps)
 
 
 def _rare_companions(graph: DatedGraph, topic: Topic, start: int) -> Ints:
