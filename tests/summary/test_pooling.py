@@ -16,9 +16,9 @@ KINDS = {
 KNOWN = {name: SummaryConcept(name, name, "disorder", ancestors=frozenset(KINDS[name].split())) for name in KINDS}
 
 
-def pool(*said):
+def pool(*said, **attention):
     statements = [Statement(*text.split(), citations=count, first_year=1990 + count) for text, count in said]
-    found = pooled(statements, KNOWN, least=2)
+    found = pooled(statements, KNOWN, attention, least=2)
     return {" ".join(each.triple): (each.citations, each.first_year, each.narrower_objects) for each in found}
 
 
@@ -30,6 +30,7 @@ def test_a_link_has_the_citations_of_both_directions_and_a_cause_does_not():
 def test_rare_uses_join_under_their_narrowest_class_unless_the_remedy_has_a_common_use():
     rare = [(f"ampicillin TREATS {disorder}", 1) for disorder in ("typhoid", "syphilis", "malaria", "gout")]
     assert pool(*rare) == {"ampicillin TREATS bacterial": (2, 1991, ["syphilis", "typhoid"])}
+    assert list(pool(*rare, infection=5, bacterial=1)) == ["ampicillin TREATS infection"]
     assert list(pool(*rare[1:], ("ampicillin TREATS typhoid", 2))) == ["ampicillin TREATS typhoid"]
 
 

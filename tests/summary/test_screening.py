@@ -8,6 +8,8 @@ from udfs.summary.screening import (
     DIAGNOSIS,
     HORMONES,
     INFECTIONS,
+    PATIENT_CARE,
+    PREGNANCY_COMPLICATIONS,
     credible,
     is_echo,
     without_doubtful_uses,
@@ -30,9 +32,13 @@ KNOWN = dict(
         concept("lamotrigine", "chemical", "chemical", "triazines", drug=True),
         concept("triazines", "chemical", "chemical"),
         concept("biopsy", "procedure", "therapy", DIAGNOSIS),
+        concept("discharge", "procedure", "therapy", PATIENT_CARE),
         concept("walking", "procedure", "therapy"),
         concept("sepsis", "disorder", "disease", INFECTIONS),
-        *(concept(name, "disorder", "disease") for name in ("cancer", "epilepsy", "keratitis")),
+        *(
+            concept(name, "disorder", "disease")
+            for name in ("cancer", "epilepsy", "keratitis", PREGNANCY_COMPLICATIONS)
+        ),
     ]
 )
 TEXT, HEADINGS, BOTH = frozenset(["citemill"]), frozenset(["indexing"]), frozenset(["citemill", "indexing"])
@@ -52,6 +58,10 @@ TEXT, HEADINGS, BOTH = frozenset(["citemill"]), frozenset(["indexing"]), frozens
         ("lamotrigine TREATS epilepsy", 2, {"sources": HEADINGS}, True),
         ("epilepsy CAUSES cancer", 2, {"sources": HEADINGS}, False),
         ("epilepsy CAUSES cancer", 2, {}, True),
+        ("epilepsy COEXISTS_WITH cancer", 2, {}, False),
+        ("epilepsy COEXISTS_WITH cancer", 3, {}, True),
+        (f"lamotrigine TREATS {PREGNANCY_COMPLICATIONS}", 9, {"sources": HEADINGS}, False),
+        ("discharge TREATS epilepsy", 9, {"subject_chance": 0.1, "confidences": [0.9]}, False),
         ("walking TREATS epilepsy", 19, {"subject_chance": 0.1, "confidences": [0.7]}, False),
         ("walking TREATS epilepsy", 19, {"subject_chance": 0.1, "confidences": [0.9]}, True),
         ("walking TREATS epilepsy", 19, {"subject_chance": 0.5, "confidences": [0.7]}, True),

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-import networkx as nx
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -11,15 +10,18 @@ from udfs.summary.statements import Statement, SummaryConcept
 
 def ancestors(ids: Collection[str], vocabulary: pa.Table) -> dict[str, frozenset[str]]:
     """Everything that each concept is a kind of, by the `parents` column of the vocabulary."""
-    kinds = nx.DiGraph()
-    kinds.add_nodes_from(ids)
-    unread = set(ids)
-    while unread:
+    parents: dict[str, list[str]] = {}
+    while unread := set(ids).union(*parents.values()) - parents.keys():
         rows = vocabulary.select(["id", "parents"]).filter(pc.field("id").isin(sorted(unread))).to_pylist()
-        links = [(row["id"], parent) for row in rows for parent in row["parents"] or ()]
-        unread = {parent for _, parent in links if parent not in kinds}
-        kinds.add_edges_from(links)
-    return {concept: frozenset(nx.descendants(kinds, concept)) for concept in ids}
+        parents |= {concept: [] for concept in unread} | {row["id"]: row["parents"] or [] for row in rows}
+
+    def above(concept: str) -> frozenset[str]:
+        found, level = set[str](), {concept}
+        while level := {parent for each in level for parent in parents[each]} - found:
+            found |= level
+        return frozenset(found - {concept})  # MeSH has a few cycles
+
+    return {concept: above(concept) for concept in ids}
 
 
 def is_case_of(member: Statement, general: Statement, concepts: Mapping[str, SummaryConcept]) -> bool:

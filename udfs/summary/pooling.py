@@ -19,7 +19,9 @@ def has_enough_citations(statement: Statement, least: int) -> bool:
     return findings >= least or (statement.predicate in THERAPEUTIC and findings + statement.hedged_citations > least)
 
 
-def pooled(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept], least: int) -> list[Statement]:
+def pooled(
+    statements: Sequence[Statement], concepts: Mapping[str, SummaryConcept], attention: Mapping[str, float], least: int
+) -> list[Statement]:
     """Those with the `least` citations, once each has its reverse and a remedy's rare uses are one.
 
     A citation may give two triples that are joined, so their counts are upper bounds until they are `recounted`.
@@ -34,7 +36,7 @@ def pooled(statements: Sequence[Statement], concepts: Mapping[str, SummaryConcep
         else:
             others.append(statement)
     both_ways = [_joined(said[0], said) for said in mutual.values()]
-    by_remedy = (own if any(map(is_enough, own)) else _by_class(own, concepts) for own in uses.values())
+    by_remedy = (own if any(map(is_enough, own)) else _by_class(own, concepts, attention) for own in uses.values())
     return list(filter(is_enough, chain(others, both_ways, *by_remedy)))
 
 
@@ -60,10 +62,13 @@ def recounted(statements: Iterable[Statement], support: Mapping[Statement, Suppo
     return [exact(each) if each.joined else each for each in statements if each in support]
 
 
-def _by_class(uses: Sequence[Statement], concepts: Mapping[str, SummaryConcept]) -> list[Statement]:
+def _by_class(
+    uses: Sequence[Statement], concepts: Mapping[str, SummaryConcept], attention: Mapping[str, float]
+) -> list[Statement]:
     """One remedy's uses, with those for one class of disorders joined: ampicillin treats bacterial infections.
 
-    The class is the narrowest that the topic speaks of, among those with a fair share of the uses that any holds.
+    Of the classes with a fair share of the uses, it is the one that the topic is most about, or else the narrowest.
+    So breast cancer and melanoma are joined as neoplasms, though MeSH has both under skin diseases too.
     """
     held = defaultdict(list)
     for use in uses:
@@ -74,9 +79,9 @@ def _by_class(uses: Sequence[Statement], concepts: Mapping[str, SummaryConcept])
     classes = sorted(kind for kind in held if len(held[kind]) >= least)
     if not classes:
         return list(uses)
-    narrowest = max(classes, key=lambda kind: (len(concepts[kind].ancestors), len(held[kind])))
-    general = _joined(replace(uses[0], object=narrowest), held[narrowest])
-    return [general, *(use for use in uses if use not in held[narrowest])]
+    best = max(classes, key=lambda kind: (attention.get(kind, 0), len(concepts[kind].ancestors), len(held[kind])))
+    general = _joined(replace(uses[0], object=best), held[best])
+    return [general, *(use for use in uses if use not in held[best])]
 
 
 def _joined(wording: Statement, parts: Sequence[Statement]) -> Statement:

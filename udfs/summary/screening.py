@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 from udfs.imports.sources import INDEXING, NATIVE
 from udfs.summary.pooling import has_enough_citations
 from udfs.summary.sections import Section, chemical_classes, is_disorder
-from udfs.summary.statements import CAUSAL, THERAPEUTIC, Statement, SummaryConcept, Support, concepts_of
+from udfs.summary.statements import CAUSAL, THERAPEUTIC, VAGUE, Statement, SummaryConcept, Support
 from udfs.summary.support import statement_numbers, triple_keys
 from udfs.summary.weights import Weighed
 
 FAIRLY_SURE, SURE = 0.65, 0.8
 """Levels of a reading's `confidence`."""
+MIN_CITATIONS_OF_LINK = 3
 MIN_CITATIONS_IF_UNLIKELY = 4
 MIN_WEIGHT_IF_MEASURED = 1.3
 MIN_CHANCE_OF_PROCEDURE = 0.15
@@ -26,6 +27,8 @@ DIAGNOSIS = "MESH:D003933"
 DIAGNOSTIC_AGENTS = "MESH:D064907"
 HORMONES = "MESH:D006728"
 INFECTIONS = "MESH:D007239"
+PATIENT_CARE = "MESH:D005791"
+PREGNANCY_COMPLICATIONS = "MESH:D011248"
 THERAPEUTIC_USES = "MESH:D045506"
 VACCINES = "MESH:D014612"
 
@@ -53,24 +56,21 @@ def credible(
 ) -> dict[Statement, Weighed]:
     """Readings of a kind that is often wrong need more evidence than others."""
     classes = chemical_classes(concepts)
-    markers = concepts_of(each for each in weighed if each.label in (Section.MECHANISMS, Section.GENES))
 
     def is_credible(statement: Statement, evidence: Weighed) -> bool:
         subject, has_many = concepts[statement.subject], _is_beyond_doubt(statement, least)
+        if least > 1 and _is_faint_link(statement):
+            return False
         if statement.label == Section.PROCEDURES and subject.is_a(DIAGNOSIS) and not has_many:
             return False  # a biopsy is surgery, but no treatment
         if evidence.sources == {INDEXING}:
-            # "Triazines treats Epilepsy" is how NLM once indexed lamotrigine.
-            return subject.id not in classes and (has_many or not _is_loosely_indexed(subject, statement.predicate))
+            return not _is_convention(statement, classes) and (has_many or not _is_loosely_indexed(statement, subject))
         if evidence.sources != {NATIVE} or least == 1:
             return True
-        if statement.label == Section.PROCEDURES:
-            # Trials name an outcome, such as activities of daily living, beside the disease.
-            return evidence.subject_chance >= MIN_CHANCE_OF_PROCEDURE or fmean(evidence.confidences) >= SURE
         if statement.label == Section.DRUGS:
-            is_faint = evidence.weight < MIN_WEIGHT_IF_MEASURED and (subject.id in markers or _is_measured(subject))
+            is_faint = evidence.weight < MIN_WEIGHT_IF_MEASURED and _is_measured(subject)
             return max(evidence.confidences) >= SURE and (has_many or not is_faint)
-        return True
+        return statement.label != Section.PROCEDURES or _is_meant_as_treatment(subject, evidence)
 
     return {statement: evidence for statement, evidence in weighed.items() if is_credible(statement, evidence)}
 
@@ -98,6 +98,24 @@ def _is_for_another_disease(remedy: SummaryConcept, treated: SummaryConcept) -> 
     return fights_infection and not may_be_infection
 
 
-def _is_loosely_indexed(subject: SummaryConcept, predicate: str) -> bool:
+def _is_faint_link(statement: Statement) -> bool:
+    """Almost any two conditions or processes are named together twice."""
+    is_link = statement.predicate in VAGUE and statement.label in (Section.MECHANISMS, Section.OUTCOMES)
+    return is_link and statement.citations < MIN_CITATIONS_OF_LINK
+
+
+def _is_meant_as_treatment(procedure: SummaryConcept, evidence: Weighed) -> bool:
+    """Trials name an outcome, such as activities of daily living or discharge, beside the disease."""
+    signs = evidence.subject_chance >= MIN_CHANCE_OF_PROCEDURE, fmean(evidence.confidences) >= SURE
+    return all(signs) if procedure.is_a(PATIENT_CARE) else any(signs)
+
+
+def _is_convention(statement: Statement, classes: set[str]) -> bool:
+    """NLM indexed lamotrigine for epilepsy in pregnancy under Triazines and Pregnancy Complications."""
+    is_in_pregnancy = statement.predicate in THERAPEUTIC and statement.object == PREGNANCY_COMPLICATIONS
+    return is_in_pregnancy or statement.subject in classes
+
+
+def _is_loosely_indexed(statement: Statement, subject: SummaryConcept) -> bool:
     """Headings do not say which of two disorders came first, nor what a test was done for."""
-    return predicate == "DIAGNOSES" or (predicate in CAUSAL and is_disorder(subject))
+    return statement.predicate == "DIAGNOSES" or (statement.predicate in CAUSAL and is_disorder(subject))

@@ -1,9 +1,9 @@
 """Filters the topic's graph, partition by partition, until what is left fits on the driver."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -111,7 +111,8 @@ def condense(
         min_citations=min_citations,
         frequent_statements=sum(count for citations, count in frequencies.items() if citations >= min_citations),
     )
-    statements = [_statement(edge, concepts, metapredications) for edge in candidates.to_pylist()]
+    label_of = cache(metapredications.label)
+    statements = [_statement(edge, concepts, label_of) for edge in candidates.to_pylist()]
     asserted = edges.map(_asserted, PREDICATION_EDGES.schema)
     return Condensed(vertices, asserted, concepts, statements, cutoffs, subjects, leading)
 
@@ -154,10 +155,10 @@ def _concepts(wanted: Collection[str], described: pa.Table) -> dict[str, Summary
 
 
 def _statement(
-    edge: dict[str, Any], concepts: dict[str, SummaryConcept], metapredications: Metapredications
+    edge: dict[str, Any], concepts: dict[str, SummaryConcept], label_of: Callable[[str, str, str], str | None]
 ) -> Statement:
     src, predicate, dst = (edge[name] for name in PREDICATION_EDGES.key)
-    label = metapredications.label(concepts[src].group, predicate, concepts[dst].group)
+    label = label_of(concepts[src].group, predicate, concepts[dst].group)
     counts = {
         name: edge[name] for name in ("citations", "negated_citations", "hedged_citations", "first_year", "last_year")
     }

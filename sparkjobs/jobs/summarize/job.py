@@ -119,7 +119,7 @@ def _focus(reader: TopicReader, condensed: Condensed, own_labels: bool, concepts
     least, described, attention = condensed.cutoffs.min_citations, condensed.concepts, condensed.attention
     labelled = in_sections(condensed.statements, described, attention, own_labels)
     predications = reader.weighed_predications(labelled, condensed.leading)
-    candidates = pooled(without_doubtful_uses(labelled, described, predications, least), described, least)
+    candidates = pooled(without_doubtful_uses(labelled, described, predications, least), described, attention, least)
     weighed = weigh(candidates, predications, reader.about, reader.study_kinds(np.unique(predications["pmid"])))
     weighed = credible(without_double_counts(weighed, labelled, least), described, least)
     return focus(weighed, described, attention, reader.about, concepts)

@@ -1,5 +1,6 @@
 """What the report's page is given."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -38,6 +39,8 @@ _PHRASES = {
     "SAME_AS": "is the same as",
 }
 _NEEDS_IS = ("PART_OF", "ASSOCIATED_WITH", "COMPARED_WITH", "HIGHER_THAN", "LOWER_THAN", "METHOD_OF", "STUDIED_WITH")
+_END_OF_HEAD = re.compile(r",| in | of ")
+_PLURAL_ENDING = re.compile(r"(?<![aisu])(?<!ete)s$")  # "Receptors, Estrogen", but not "Sepsis" or "Diabetes"
 
 
 def quotations_that_fit(statements: int) -> int:
@@ -132,13 +135,14 @@ def _statement(statement: Statement, summary: Summary, place: Mapping[str, int],
             "quotations": [quotation._asdict() for quotation in evidence.quotations],
         }
 
+    phrase = _verb(statement, summary.concepts[statement.subject].name)
     return {
         "subject": place[statement.subject],
         "predicate": statement.predicate,
         "object": place[statement.object],
         "narrower": summary.narrower[statement],
-        "verb": statement.predicate.lower().replace("_", " ") if statement.citations else _unshown(statement),
-        "phrase": _phrase(statement.predicate) if statement.citations else _unshown(statement),
+        "verb": statement.predicate.lower().replace("_", " ") if statement.citations else phrase,
+        "phrase": phrase,
         "citations": statement.citations,
         "disputed": is_disputed(statement),
         "first_year": statement.first_year,
@@ -148,21 +152,27 @@ def _statement(statement: Statement, summary: Summary, place: Mapping[str, int],
     }
 
 
-def _phrase(predicate: str) -> str:
-    verb = predicate.lower().replace("_", " ")
-    return _PHRASES.get(predicate, f"is {verb}" if predicate in _NEEDS_IS else verb)
+def _verb(statement: Statement, subject: str) -> str:
+    """It agrees with the subject's name. A statement that no citation asserts must not read as a fact.
+
+    >>> [_verb(Statement("a", "TREATS", "b"), name) for name in ("Antibodies, Monoclonal", "Tacrolimus")]
+    ['treat', 'treats']
+    >>> _verb(Statement("a", "TREATS", "b", citations=0), "Estrogens")
+    'were tested for'
+    """
+    verb = statement.predicate.lower().replace("_", " ")
+    phrase = _PHRASES.get(statement.predicate, f"is {verb}" if statement.predicate in _NEEDS_IS else verb)
+    if not statement.citations:
+        phrase = "was tested for" if statement.predicate in THERAPEUTIC else f"{phrase} (denied)"
+    first, space, rest = phrase.partition(" ")
+    if _PLURAL_ENDING.search(_END_OF_HEAD.split(subject)[0]):
+        first = {"is": "are", "was": "were"}.get(first, first.removesuffix("s"))
+    return first + space + rest
 
 
 def _wording(statement: Statement, concepts: Mapping[str, SummaryConcept]) -> str:
-    verb = _phrase(statement.predicate) if statement.citations else _unshown(statement)
-    return f"{concepts[statement.subject].name} {verb} {concepts[statement.object].name}"
-
-
-def _unshown(statement: Statement) -> str:
-    """The verb for a statement that no citation asserts, which must not read as a fact."""
-    if statement.predicate in THERAPEUTIC:
-        return "was tested for"
-    return f"{_phrase(statement.predicate)} (denied)"
+    subject = concepts[statement.subject].name
+    return f"{subject} {_verb(statement, subject)} {concepts[statement.object].name}"
 
 
 def _icicle(clustering: Clustering, summary: Summary, place: Mapping[str, int]) -> dict[str, Any]:
