@@ -1,6 +1,8 @@
 """The quality of summaries, from the text alone and with NLM's indexing: python -m benchmarks.summary [FOLDER].
 
 Two stores are made in FOLDER, where a later run finds them. One has its headings and publication types removed.
+The shipped weights for a citation's subjects saw these citations. So they are fitted again on the even PMIDs and on
+the odd, and each citation gets those of the other half.
 """
 
 import gzip
@@ -12,10 +14,15 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pandas as pd
+import pyarrow as pa
 
 from benchmarks.common import DATA, run_in_place
+from benchmarks.summary_fit import fit
+from udfs.arrays import to_numpy
+from udfs.summary.aboutness import aboutness, parse_weights
 
 OLD = [DATA / "medline" / "pubmed20n0014.xml.gz"]
 ALZHEIMER = sorted((DATA / "alzheimer").glob("*.xml.gz"))
@@ -63,9 +70,17 @@ def selected(folder: Path, query: str) -> list[int]:
     return pd.read_parquet(folder / "selected" / "citations.parquet", columns=["pmid"]).pmid.tolist()
 
 
+def cross_fitted(store: Path) -> Callable[[pa.Table, pa.Table, pa.Table], pa.Table]:
+    weights = [parse_weights(fit(store, remainders=[1 - remainder])) for remainder in (0, 1)]
+
+    def of_half(remainder: int, mentioned: pa.Table, starred: pa.Table, concepts: pa.Table) -> pa.Table:
+        mentioned, starred = (rows.filter(to_numpy(rows["pmid"]) % 2 == remainder) for rows in (mentioned, starred))
+        return aboutness(mentioned, starred, concepts, weights[remainder])
+
+    return lambda *tables: pa.concat_tables([of_half(0, *tables), of_half(1, *tables)])
+
+
 def measure(folder: Path) -> None:
-    if not (folder / "indexed").exists():
-        build_stores(folder)
     (read, score), out, figures = scorer(), folder / "out", []
     for group, topics in {"development": DEVELOPMENT, "held out": HELD_OUT}.items():
         for name, files, query in topics:
@@ -83,4 +98,8 @@ def measure(folder: Path) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        measure(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        chosen = Path(sys.argv[1] if sys.argv[1:] else scratch)
+        if not (chosen / "indexed").exists():
+            build_stores(chosen)
+        with patch("udfs.summary.aboutness.aboutness", cross_fitted(chosen / "indexed")):
+            measure(chosen)

@@ -1,9 +1,10 @@
-"""Fits udfs/summary/aboutness.tsv: python -m benchmarks.summary_fit FOLDER.
+"""Fits udfs/summary/aboutness.tsv: python -m benchmarks.summary_fit STORE.
 
-FOLDER is that of benchmarks.summary. The citations of its held-out topics are not used.
+STORE holds the shared medline/, alzheimer/ and topics/ files and the vocabulary. Only their citations are used.
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,18 +16,20 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import OneHotEncoder
 
 import udfs.summary
-from benchmarks.summary import ALZHEIMER, HELD_OUT, OLD, SEARCHES, scorer, selected
+from benchmarks.common import DATA
 from sparkjobs.jobs.summarize.reading import TopicReader
 from sparkjobs.jobs.summarize.settings import Settings
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.topics import resolve_topic
 from sparkjobs.spark.session import Session
-from udfs.arrays import to_numpy
+from sparkjobs.store.batches import Batch
+from udfs.arrays import Mask, to_numpy
 from udfs.graph.vertices import look_up
 from udfs.imports.sources import OWN_SOURCES
+from udfs.medline.tables import CITATIONS
 from udfs.summary.aboutness import WEIGHTS_FILE, text_features
 from udfs.vocabulary.tables import CONCEPTS
 
+FILES = [path.name for folder in ("medline", "alzheimer", "topics") for path in (DATA / folder).glob("*.xml.gz")]
 MIN_CITATIONS = 6  # for a concept to have a weight of its own
 MIN_WEIGHT = 0.4
 HEADER = """\
@@ -36,16 +39,15 @@ HEADER = """\
 """
 
 
-def training_pmids(folder: Path) -> list[int]:
-    read, _ = scorer()
-    held_out = {pmid for _, files, query in HELD_OUT for pmid in read(*files).keys() & selected(folder, query or "")}
-    return sorted({*read(*OLD), *read(*ALZHEIMER), *read(*SEARCHES)} - held_out)
+def fit(store: Path, remainders: Sequence[int] = (0, 1)) -> list[str]:
+    """The file's lines, from the citations whose PMIDs leave these remainders when divided by 2."""
 
+    def is_used(batch: Batch) -> Mask:
+        is_of_files = pc.is_in(batch[CITATIONS]["file"].cast(pa.string()), pa.array(FILES))
+        return to_numpy(is_of_files) & np.isin(batch.pmid % 2, remainders)
 
-def fit(folder: Path) -> str:
-    settings = Settings.model_validate({"store": folder / "indexed", "pmids": training_pmids(folder)})
-    context = Context(Session(), settings)
-    topic = resolve_topic(context, settings)
+    context = Context(Session(), Settings.model_validate({"store": store}))
+    topic = context.scan({CITATIONS: ["file"]}).choose("the fitted citations", is_used)
     reader = TopicReader(context, topic, OWN_SOURCES, sample=topic.citations)
     concepts, starred, mentioned = context.store.read(CONCEPTS), reader.starred(), reader.prominence()
     mentioned = mentioned.filter(pc.field("pmid").isin(starred["pmid"].unique()))
@@ -67,7 +69,7 @@ def fit(folder: Path) -> str:
     for concept, weight, name in zip(common, particular, names, strict=True):
         if abs(weight) >= MIN_WEIGHT:
             lines.append(f"{concept}\t{weight:.2f}\t{name}\n")
-    return HEADER + "".join(lines)
+    return lines
 
 
 def _keys(rows: pa.Table) -> pa.ChunkedArray:
@@ -76,4 +78,4 @@ def _keys(rows: pa.Table) -> pa.ChunkedArray:
 
 if __name__ == "__main__":
     weights = fit(Path(sys.argv[1]))
-    Path(udfs.summary.__file__).with_name(WEIGHTS_FILE).write_text(weights)
+    Path(udfs.summary.__file__).with_name(WEIGHTS_FILE).write_text(HEADER + "".join(weights))

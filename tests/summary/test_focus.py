@@ -106,7 +106,9 @@ def about(**citations):
 def test_a_title_counts_for_more_than_repetition_and_a_star_for_most():
     mentions = pa.table({"row": [0] * 5, "concept_id": ["a", "b", "b", "b", "c"], "start": [3, 20, 30, 40, 50]})
     mentioned = prominence(mentions, np.array([7]), pa.chunked_array([["Ten chars."]]))
-    vocabulary = CONCEPTS.from_rows({"id": name, "semantic_type": "disease", "heading": name} for name in "abc")
+    vocabulary = CONCEPTS.from_rows(
+        {"id": name, "semantic_type": "disease", "heading": name, "tree_numbers": ["C05"]} for name in "abc"
+    )
     assert list(attention(aboutness(mentioned, STARRED.empty_table(), vocabulary))) == ["a", "b", "c"]
     starred = pa.table([[7], ["c"]], schema=STARRED)
     assert list(attention(aboutness(mentioned, starred, vocabulary))) == ["c", "a", "b"]

@@ -1,5 +1,6 @@
 """How likely each concept is to be a main subject of a citation: by NLM's stars, or else by the text."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
@@ -39,10 +40,12 @@ def prominence(mentions: pa.Table, pmid: Ints, titles: pa.ChunkedArray) -> pa.Ta
     return found.rename_columns({"in_title_any": "in_title", "in_title_count": "mentions"}).select(PROMINENCE.names)
 
 
-def aboutness(mentioned: pa.Table, starred: pa.Table, concepts: pa.Table) -> pa.Table:
+def aboutness(
+    mentioned: pa.Table, starred: pa.Table, concepts: pa.Table, weights: Mapping[str, float] | None = None
+) -> pa.Table:
     """Rows of ABOUTNESS, from those of PROMINENCE and of STARRED. `concepts` is the vocabulary."""
     features = text_features(mentioned, concepts)
-    weights = _weights()
+    weights = weights or _weights()
     own_weight = pa.array(list(weights.values())).take(pc.index_in(mentioned["concept_id"], pa.array(list(weights))))
     chance = expit(sum(weights[name] * values for name, values in features.items()) + to_numpy(own_weight.fill_null(0)))
     has_heading = pc.is_valid(look_up(mentioned["concept_id"], concepts, "heading"))
@@ -109,7 +112,10 @@ def text_features(mentioned: pa.Table, concepts: pa.Table) -> dict[str, Floats]:
     return {name: values.astype(float) for name, values in features.items()}
 
 
+def parse_weights(lines: Iterable[str]) -> dict[str, float]:
+    return {name: float(weight) for name, weight, *_ in (line.split("\t") for line in lines)}
+
+
 @cache
 def _weights() -> dict[str, float]:
-    rows = (line.split("\t") for line in packaged_word_list(__package__, WEIGHTS_FILE))
-    return {name: float(weight) for name, weight, *_ in rows}
+    return parse_weights(packaged_word_list(__package__, WEIGHTS_FILE))
