@@ -175,7 +175,7 @@ def test_a_gene_that_many_citations_name_in_passing_is_a_textbook_fact():
 def test_a_citations_subjects_are_its_stars_or_else_its_title_with_the_topics_chief_ones():
     citations = pa.table({"pmid": [11, 12, 13], "year": [2000] * 3, "title": ["Title."] * 3})
     found = [(0, "b", 0), (0, "x", 3), (0, "a", 9), (0, "c", 20), (1, "a", 0), (1, "b", 3), (2, "a", 9), (2, "b", 20)]
-    mentions = pa.Table.from_pylist([{"row": row, "concept_id": c, "text": c, "start": at} for row, c, at in found])
+    mentions = pa.Table.from_pylist([{"row": n, "concept_id": c, "start": at, "end": at + 2} for n, c, at in found])
     mentioned = mentioned_subjects(mentions, citations["title"], leading=["a", "b", "c"])
     starred = pa.table([[1, 1], ["a", "c"], ["a", "c"], [True, True]], schema=SUBJECTS)
     pairs = subject_pairs(mentioned, starred, citations, leading=["a", "b", "c"]).to_pylist()
@@ -183,6 +183,7 @@ def test_a_citations_subjects_are_its_stars_or_else_its_title_with_the_topics_ch
         (11, "b", "a", "citemill"),
         (12, "c", "a", "indexing"),
     ]
+    assert [(row["subject_text"], row["object_text"]) for row in pairs if row["pmid"] == 11] == [("Ti", "")]
 
 
 def opening(*ranked, worth=lambda statement: statement.citations):

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from udfs.arrays import Mask, parent_rows, to_numpy, whole
+from udfs.arrays import NOWHERE, Mask, parent_rows, places_among, to_numpy, whole
 from udfs.imports.sources import INDEXING, NATIVE
 from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.schema import conform, with_columns
@@ -18,10 +18,17 @@ CHIEF_SUBJECTS = 5
 
 
 def mentioned_subjects(mentions: pa.Table, titles: pa.ChunkedArray, leading: Sequence[str]) -> pa.Table:
-    """Rows of SUBJECTS for the mentions in titles, which are the main ones, and for any other of a chief subject."""
+    """Rows of SUBJECTS for the `leading` concepts in titles, which are the main ones, and any other of a chief subject.
+
+    The words come from the title, which is all that is quoted. That spares reading every mention's own.
+    """
+    rank = places_among(mentions["concept_id"], pa.array(leading, pa.string()))
     in_title = is_in_title(mentions, titles)
-    is_chief = to_numpy(pc.is_in(mentions["concept_id"], pa.array(leading[:CHIEF_SUBJECTS], pa.string())))
-    return conform(with_columns(mentions, is_main=in_title).filter(in_title | is_chief), SUBJECTS)
+    found = with_columns(mentions, is_main=in_title).filter((rank != NOWHERE) & (in_title | (rank < CHIEF_SUBJECTS)))
+    title = titles.fill_null("").to_pylist()
+    spans = zip(*(found[name].to_pylist() for name in ("row", "start", "end")), strict=True)
+    words = pa.array([title[row][start:end] for row, start, end in spans], pa.string())
+    return conform(with_columns(found, text=words), SUBJECTS)
 
 
 def is_in_title(mentions: pa.Table, titles: pa.ChunkedArray) -> Mask:

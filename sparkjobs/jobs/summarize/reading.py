@@ -34,7 +34,7 @@ WEIGHED_CITATIONS = 20_000
 STUDY_KINDS = STUDIES.select(["pmid", "kind"])
 REFERENCES = CITATIONS.select(["pmid", "title", "journal_abbreviation", "year"])
 HEADING_COLUMNS = [f"mesh.list.element.{field}" for field in ("ui", "name", "major")]
-MENTION_COLUMNS = ["concept_id", "text", "start"]
+MENTION_COLUMNS = ["concept_id", "start", "end"]
 PAIRS = PREDICATIONS.select(support.PREDICATION_COLUMNS).schema.append(CITATIONS.schema.field("year"))
 
 
