@@ -11,7 +11,7 @@ from sparkjobs.spark.distributed import Distributed
 from sparkjobs.spark.placement import estimate
 from udfs.schema import LONG, conform, with_columns
 from udfs.sums import aggregated
-from udfs.synonyms.counts import MEASURES, Selection, commonest_first, totals_schema
+from udfs.synonyms.counts import MEASURES, RowChoice, commonest_first, totals_schema
 
 TOTALS = MEASURES | {"rows": "sum"}
 
@@ -21,7 +21,7 @@ class TopicCounts:
     rows: Distributed[pa.Table]
     """All those of a subject are in one chunk, so a total by subject needs no shuffle."""
 
-    def total(self, select: Selection, keys: Sequence[str], limit: int | None = None) -> pa.Table:
+    def total(self, select: RowChoice, keys: Sequence[str], limit: int | None = None) -> pa.Table:
         schema = totals_schema(keys)
 
         def total_in_chunk(rows: pa.Table) -> pa.Table:
