@@ -1,6 +1,5 @@
 """Degree, PageRank and connected components of an undirected graph: by GraphFrames, or by SciPy if it is small."""
 
-from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -27,11 +26,11 @@ def distinct_links(links: Distributed[pa.Table], vertices: int) -> Distributed[p
 
 
 def degrees(distinct: Distributed[pa.Table], vertices: int) -> Ints:
-    def count(chunks: Iterable[pa.Table]) -> list[Ints]:
-        counts = (np.bincount(to_numpy(end), minlength=vertices) for links in chunks for end in links.columns)
-        return [sum(counts, np.zeros(vertices, np.int64))]
+    def count(links: pa.Table) -> Ints:
+        src, dst = (np.bincount(to_numpy(end), minlength=vertices) for end in links.columns)
+        return src + dst
 
-    return sum(distinct.map_partitions(count).gather(), np.zeros(vertices, np.int64))
+    return distinct.map(count).total(np.zeros(vertices, np.int64))
 
 
 def centrality(links: Distributed[pa.Table], vertices: int, rounds: int) -> Centrality:

@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 from math import ceil
+from operator import add
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 import pyarrow as pa
@@ -96,6 +97,14 @@ class Distributed(Generic[Chunk]):
         if fault := next((chunk for chunk in chunks if isinstance(chunk, InputError)), None):
             raise fault
         return chunks
+
+    def gather_after(self, write: Callable[[Chunk], Other]) -> list[Other]:
+        """As `map` and then `gather`. On the driver, a thread writes each chunk while the next is computed."""
+        return list(map_ahead(write, self.stream(), threads=1)) if self._runs_in_place else self.map(write).gather()
+
+    def total(self, zero: Chunk) -> Chunk:
+        """The sum of chunks that can be added, such as arrays of one shape."""
+        return reduce(add, self.map_partitions(lambda chunks: [reduce(add, chunks, zero)]).gather(), zero)
 
     def stream(self) -> Iterator[Chunk]:
         """Each chunk in turn, on the driver, without holding them all."""

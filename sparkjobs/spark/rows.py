@@ -20,7 +20,7 @@ def write_chunks(rows: Rows, schema: pa.Schema, write: Callable[[pa.Table], Rece
     """Call `write` on each file's worth of the rows, where it lies; on an empty table if there are no rows."""
     if isinstance(rows, pa.Table):
         return [write(conform(rows, schema))]
-    receipts = rows.in_files().map(lambda chunk: write(conform(chunk, schema))).gather()
+    receipts = rows.in_files().gather_after(lambda chunk: write(conform(chunk, schema)))
     return receipts or [write(schema.empty_table())]
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ READERS = min(max(usable_cores(), 4), 8)  # S3 keeps each one waiting, and each 
 WORKERS = min(usable_cores(), 4)  # for work on whole shards or parts, of some hundreds of megabytes each
 
 
-def map_ahead(function: Callable[[Task], Answer], tasks: Sequence[Task], threads: int) -> Iterator[Answer]:
+def map_ahead(function: Callable[[Task], Answer], tasks: Iterable[Task], threads: int) -> Iterator[Answer]:
     """As `map`, but the next few tasks are done while the caller works on this one.
 
     >>> list(map_ahead(str, range(12), threads=3)) == list(map(str, range(12)))

@@ -32,6 +32,7 @@ BUFFER_BYTES = 1 << 20
 PARALLEL_REQUESTS = 16
 DAMAGE: tuple[Any, ...] = (BadGzipFile, IsalError, zlib.error, LZMAError)
 NO_HARD_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
+_DISK = fs.LocalFileSystem()
 
 
 class File(NamedTuple):
@@ -77,7 +78,7 @@ class Location:
 
     @property
     def filesystem(self) -> fs.FileSystem:
-        return fs.LocalFileSystem() if self.is_local else _s3().filesystem(self.path)
+        return _DISK if self.is_local else _s3().filesystem(self.path)
 
     def file(self) -> File | None:
         info = self.filesystem.get_file_info(self.path)

@@ -144,10 +144,7 @@ def test_vertices_count_a_citation_once_and_are_named_from_the_vocabulary_or_the
 
 def test_neighbours_are_counted_by_kind():
     edges = pa.table({"kind": ["mesh", "mesh", "sentence"], "src": ["a", "a", "b"], "dst": ["b", "c", "c"]})
-    counts = count_neighbours(edges, pa.array(["a", "b", "c"])).to_pylist()
-    assert {(row["kind"], row["id"]): row["degree"] for row in counts} == {
-        (0, 0): 2, (0, 1): 1, (0, 2): 1, (1, 1): 1, (1, 2): 1
-    }  # fmt: skip
+    assert count_neighbours(edges, pa.array(["a", "b", "c"])).tolist() == [[2, 1, 1], [0, 1, 1]]
 
 
 def test_a_loop_or_a_triple_that_is_only_denied_is_no_link():

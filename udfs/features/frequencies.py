@@ -28,5 +28,7 @@ FREQUENCY_SUMS = Summation(DOCUMENT_FREQUENCIES, DOCUMENT_FREQUENCIES.schema, ad
 def _count(features: pa.Table, kind: str) -> pa.Table:
     terms = encode_lists(features[TERM_COLUMNS[kind]])
     citations = np.bincount(terms.code, minlength=len(terms.values))
-    kinds = pa.repeat(kind, len(citations))
-    return DOCUMENT_FREQUENCIES.from_columns(kind=kinds, term=terms.values, citations=citations).filter(citations > 0)
+    used = np.flatnonzero(citations)  # a few citations come with the dictionary of their whole shard
+    return DOCUMENT_FREQUENCIES.from_columns(
+        kind=pa.repeat(kind, len(used)), term=terms.values.take(used), citations=citations[used]
+    )

@@ -13,7 +13,6 @@ from udfs.vocabulary.tables import Group
 ENDS = ("src", "dst")
 SIGHTINGS = pa.schema([("pmid", pa.int64()), ("id", pa.string()), ("imported", pa.bool_())])
 COUNTED = pa.schema([("id", pa.string()), ("citations", pa.int64())])
-NEIGHBOURS = pa.schema([("kind", pa.int64()), ("id", pa.int64()), ("degree", pa.int64())])
 
 
 def describe_vertices(tally: pa.Table, imported: pa.Table, described: pa.Table, vocabulary: pa.Table) -> pa.Table:
@@ -54,12 +53,11 @@ def number_links(edges: pa.Table, ids: pa.Array) -> pa.Table:
     return pa.table([np.minimum(src, dst)[joining], np.maximum(src, dst)[joining]], schema=LINKS)
 
 
-def count_neighbours(cooccurrences: pa.Table, ids: pa.Array) -> pa.Table:
-    """Rows of NEIGHBOURS, whose `kind` and `id` are places in KINDS and `ids`."""
-    kind = places_among(cooccurrences["kind"], pa.array(KINDS))
-    degree = np.bincount(np.concatenate([end * len(KINDS) + kind for end in _ends(cooccurrences, ids)]))
-    found = np.flatnonzero(degree)
-    return pa.table([found % len(KINDS), found // len(KINDS), degree[found]], schema=NEIGHBOURS)
+def count_neighbours(cooccurrences: pa.Table, ids: pa.Array) -> Ints:
+    """For each of KINDS, the degree of each of `ids`."""
+    first = places_among(cooccurrences["kind"], pa.array(KINDS)) * len(ids)
+    src, dst = (np.bincount(first + end, minlength=len(KINDS) * len(ids)) for end in _ends(cooccurrences, ids))
+    return (src + dst).reshape(len(KINDS), len(ids))
 
 
 def _ends(edges: pa.Table, ids: pa.Array) -> list[Ints]:

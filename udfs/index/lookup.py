@@ -63,10 +63,11 @@ class Entries:
         return to_numpy(pc.list_value_length(self.table["gaps"]))
 
     def rows(self) -> Ints:
-        sums, counts = np.cumsum(to_numpy(pc.list_flatten(self.table["gaps"])), dtype=np.int64), self.counts()
-        if len(counts) > 1:
-            sums[counts[0] :] -= np.repeat(sums[np.cumsum(counts[:-1]) - 1], counts[1:])
-        return sums
+        gaps, counts = to_numpy(pc.list_flatten(self.table["gaps"])).copy(), self.counts()
+        if len(counts) > 1:  # each list starts again from row 0
+            firsts = np.cumsum(counts) - counts
+            gaps[firsts[1:]] -= np.add.reduceat(gaps, firsts, dtype=gaps.dtype)[:-1]
+        return np.cumsum(gaps, out=gaps).astype(np.int64)
 
     def places(self) -> Ints:
         return to_numpy(pc.list_flatten(self.table["places"]))

@@ -14,7 +14,7 @@ from sparkjobs.stages.models import StoredModel
 from sparkjobs.stages.scores import LINKS, SHORTLIST, STORED_SCORES, scan_scores
 from sparkjobs.stages.selections import Selection
 from sparkjobs.store.batches import Batch
-from udfs.arrays import Ints, to_numpy, whole
+from udfs.arrays import Ints, is_in_sorted, to_numpy, whole
 from udfs.schema import with_columns
 from udfs.triage.evidence import EVIDENCE
 from udfs.triage.resource import Resource
@@ -76,7 +76,7 @@ class Results:
         def rows(batch: Batch) -> pa.Table:
             retracted = batch.retracted[to_numpy(batch[SHORTLIST]["row"])]  # a notice may have come since
             shortlist = with_columns(batch[SHORTLIST], retracted=retracted)
-            return shortlist.filter(np.isin(_shortlist_ranks(batch, selection), ranks))
+            return shortlist.filter(is_in_sorted(_shortlist_ranks(batch, selection), ranks))
 
         scan = scan_scores(self.context, self.stored, {SHORTLIST: wanted.names})
         citations = scan.covering(np.sort(selection.pmid[ranks])).map(rows, wanted.schema).collect()

@@ -26,7 +26,6 @@ from udfs.graph.tables import CONCEPT_TALLY, COOCCURRENCE_EDGES, PREDICATION_EDG
 from udfs.graph.vertices import (
     COUNTED,
     ENDS,
-    NEIGHBOURS,
     SIGHTINGS,
     as_arguments,
     count_imported_only,
@@ -120,8 +119,6 @@ def _links(workspace: Workspace, ids: pa.Array, kinds: Sequence[EdgeKind]) -> tu
 def _cooccurrence_degrees(workspace: Workspace, ids: pa.Array) -> dict[str, np.ndarray]:
     parts = workspace.store.state.dataset(COOCCURRENCE_EDGES.name).parts
     read = partial(read_part, workspace.store.root, columns=["kind", *ENDS], table=COOCCURRENCE_EDGES)
-    counts = skim_parts(workspace.session, parts, lambda part: count_neighbours(read(part), ids), NEIGHBOURS)
-    summed = counts.aggregate({"degree": "sum"}).collect()
-    by_kind = np.zeros((len(KINDS), len(ids)), np.int64)
-    by_kind[summed["kind"].to_numpy(), summed["id"].to_numpy()] = summed["degree"].to_numpy()
+    counts = skim_parts(workspace.session, parts, lambda part: count_neighbours(read(part), ids))
+    by_kind = counts.total(np.zeros((len(KINDS), len(ids)), np.int64))
     return {f"{kind}_degree": degree for kind, degree in zip(KINDS, by_kind, strict=True)}
