@@ -1,5 +1,7 @@
 from textwrap import indent
 
+import pyarrow as pa
+
 from sparkjobs.jobs import run_job
 from sparkjobs.jobs.run.contents import contents_page
 from sparkjobs.jobs.run.pipeline import read_pipeline
@@ -27,6 +29,7 @@ def run(context: Context, settings: Settings) -> Result:
             finished = run_job(job, step_settings, session)
         except InputError as error:
             raise InputError(f"Step {number} ({job}): {error}") from None
+        pa.default_memory_pool().release_unused()  # or the steps' peaks of memory would add up
         records.append(finished.record)
         summaries.append(f"{job} ({finished.record['timings']['total']:.0f} s)")
         summaries.append(indent("\n".join(summary_lines(finished)), "  "))
