@@ -232,7 +232,7 @@ def _vertices(workspace: "Workspace") -> Mapping[str, Dataset]:
 
 VOCABULARY = WholeStage(
     name="vocabulary",
-    version=8,
+    version=9,
     command="vocabulary",
     tables=("concepts", "lexicon", "blocked_terms", "public_vocabulary"),
     reads=("vocabulary_records",),
@@ -302,7 +302,7 @@ STAGES: tuple[Stage, ...] = (
     ),
     ShardStage(
         name="indexing",
-        version=1,
+        version=2,
         command="annotate",
         tables=("indexing_predications",),
         reads=("citations", "concepts"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from udfs.medline.mesh_ids import MESH_PREFIX
 from udfs.medline.qualifiers import QUALIFIERS
 
 CONCEPT_COLUMNS = ["id", "semantic_type", "generic", "tree_numbers", "parents", "merged_ids"]
-DRUG_ACTIONS = "D27"
+DRUG_ACTIONS, ANYWHERE = "D27", ""
 
 _QUALIFIER_NAMES = [qualifier.name for qualifier in QUALIFIERS]
 
@@ -110,19 +111,27 @@ def read_headings(citations: pa.Table, thesaurus: IndexingThesaurus) -> Headings
     return Headings(row[kept], concept[kept], names.take(kept), starred[kept], qualifiers[kept])
 
 
-def in_branches(concepts: pa.Table, branches: Sequence[str]) -> Mask:
-    """Which concepts have a tree number that starts as one of the branches does."""
-    numbers = whole(concepts["tree_numbers"])
-    inside = np.zeros(len(concepts), bool)
-    for branch in branches:
-        inside[parent_rows(numbers)[to_numpy(pc.starts_with(numbers.flatten(), branch))]] = True
-    return inside
+def in_branches(concepts: pa.Table, branches: Sequence[str], but_not: Sequence[str] = ()) -> Mask:
+    """Which concepts have a tree number that starts as one of the branches does, and as none of `but_not`.
+
+    >>> concepts = pa.table({"tree_numbers": [["C24"], ["C24.800", "C08.381"], ["D02"]]})
+    >>> in_branches(concepts, ["C"], but_not=["C24"]).tolist()
+    [False, True, False]
+    """
+    lists = whole(concepts["tree_numbers"])
+
+    def are_under(some: Sequence[str]) -> Mask:
+        starting = (to_numpy(pc.starts_with(lists.flatten(), branch)) for branch in some)
+        return reduce(np.logical_or, starting, np.zeros(len(lists.flatten()), bool))
+
+    return np.isin(np.arange(len(concepts)), parent_rows(lists)[are_under(branches) & ~are_under(but_not)])
 
 
 def _members(concepts: pa.Table, kind: ConceptClass) -> Mask:
     has_type = to_numpy(pc.is_in(concepts["semantic_type"], pa.array(kind.types, pa.string())))
+    is_only_there = in_branches(concepts, kind.not_only_in) & ~in_branches(concepts, [ANYWHERE], kind.not_only_in)
     is_left_out = in_branches(concepts, kind.without) | to_numpy(concepts["generic"].fill_null(False))
-    return (has_type | in_branches(concepts, kind.branches)) & ~is_left_out
+    return (has_type & ~is_only_there | in_branches(concepts, kind.branches, kind.not_only_in)) & ~is_left_out
 
 
 def _qualifier_matrix(qualifiers: pa.Array, rows: int) -> Mask:

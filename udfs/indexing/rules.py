@@ -17,6 +17,7 @@ class ConceptClass(_Section):
     types: tuple[SemanticType, ...] = ()
     branches: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
+    not_only_in: tuple[str, ...] = ()
 
 
 class IndexingRole(_Section):

@@ -16,7 +16,7 @@ from udfs.mentions.compile import compile_lexicon
 from udfs.mentions.respellings import natural_orders
 from udfs.text.characters import NOT_IN_XML, without_controls
 from udfs.vocabulary.additions import add_rows
-from udfs.vocabulary.concept import Concept, Concepts, MeshSelection
+from udfs.vocabulary.concept import Concept, Concepts, MeshSelection, is_under
 from udfs.vocabulary.drugs import mark_drugs
 from udfs.vocabulary.genes import merge_proteins_into_genes
 from udfs.vocabulary.lexicons import Record
@@ -58,7 +58,9 @@ def public_concepts(records: pa.Table, lists: ConceptLists) -> pa.Table:
     mark_drugs(concepts, _concepts(records, Source.DRUGBANK).values(), lists.drug_stems, MeshSelection(lists.not_drugs))
     generic = MeshSelection(lists.generic)
     for concept in concepts.values():
-        concept.generic = concept.semantic_type == SemanticType.CONCEPT or concept in generic
+        mapped = [concepts[heading] for heading in concept.headings if heading in concepts]
+        is_mapped_under = bool(mapped) and all(is_under(heading, generic.trees) for heading in mapped)
+        concept.generic = concept.semantic_type == SemanticType.CONCEPT or concept in generic or is_mapped_under
     current = {old: concept.id for concept in concepts.values() for old in (concept.id, *concept.merged_ids)}
     for concept in concepts.values():
         concept.parents = tuple(sorted({current[old] for old in concept.parents if old in current} - {concept.id}))

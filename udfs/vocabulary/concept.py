@@ -50,11 +50,14 @@ class MeshSelection:
     """A list of preferred names, and of tree numbers that stand for everything under them."""
 
     def __init__(self, entries: Iterable[str]) -> None:
-        self.names = {entry.lower() for entry in entries}
+        self._names = {entry.lower() for entry in entries}
         self.trees = tuple(entry for entry in entries if _TREE_NUMBER.fullmatch(entry))
 
     def __contains__(self, concept: Concept) -> bool:
-        return concept.name.lower() in self.names or is_under(concept, self.trees)
+        return self.names_it(concept) or is_under(concept, self.trees)
+
+    def names_it(self, concept: Concept) -> bool:
+        return concept.name.lower() in self._names
 
 
 def is_under(concept: Concept, trees: tuple[str, ...]) -> bool:

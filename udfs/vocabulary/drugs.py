@@ -14,8 +14,14 @@ ALLERGENS = range(10316, 11031)  # its extracts of foods, pollens and animals fo
 
 
 def mark_drugs(concepts: Concepts, drugbank: Iterable[Concept], stems: Sequence[str], not_drugs: MeshSelection) -> None:
-    classes = {c.id for c in concepts.values() if is_under(c, DRUG_ACTIONS) and c not in not_drugs}
-    uses = {concept_id for concept_id in classes if is_under(concepts[concept_id], THERAPEUTIC_USES)}
+    uses = {c.id for c in concepts.values() if is_under(c, THERAPEUTIC_USES) and not not_drugs.names_it(c)}
+
+    def is_ruled_out(concept: Concept) -> bool:
+        """A branch does not rule out what has a therapeutic use: MeSH files topiramate under the sugars."""
+        has_use = concept.id in uses or not uses.isdisjoint(concept.actions)
+        return not_drugs.names_it(concept) or (is_under(concept, not_drugs.trees) and not has_use)
+
+    classes = {c.id for c in concepts.values() if is_under(c, DRUG_ACTIONS) and not is_ruled_out(c)}
     endings = tuple(stems)
     for concept in concepts.values():
         named_as_drug = concept.name.endswith(endings) and concept.name.isalpha()
@@ -27,7 +33,7 @@ def mark_drugs(concepts: Concepts, drugbank: Iterable[Concept], stems: Sequence[
             concept.drug = acts or (named_as_drug and concept.name.endswith("mab")) or is_under(concept, VACCINES)
     _merge_drugbank(concepts, drugbank)
     for concept in concepts.values():
-        concept.drug = concept.drug and concept not in not_drugs
+        concept.drug = concept.drug and not is_ruled_out(concept)
 
 
 def _merge_drugbank(concepts: Concepts, drugbank: Iterable[Concept]) -> None:
