@@ -18,13 +18,15 @@ from scipy.stats import hypergeom
 from sparkjobs.runtime.context import Context
 from sparkjobs.runtime.settings import StoreSettings
 from sparkjobs.spark.session import Session
-from udfs.arrays import Floats, Ints, Mask, places_among, take, to_numpy, whole
+from udfs.arrays import NOWHERE, Floats, Ints, Mask, places_among, take, to_numpy, whole
 from udfs.graph.tables import COOCCURRENCE_EDGES, PREDICATION_EDGES, VERTICES
+from udfs.interchange.tables import HEADINGS
 from udfs.knowledge import leads
 from udfs.knowledge.hierarchy import Hierarchy
 from udfs.knowledge.steps import PREDICATES, Pairs, Steps
 from udfs.medline.tables import CITATIONS
 from udfs.mentions.tables import MENTIONS
+from udfs.schema import Table
 from udfs.vocabulary.tables import CONCEPTS
 
 TOP, STARTS, SKIM_VIAS, RESAMPLES = 20, 600, 50, 1000
@@ -56,7 +58,17 @@ class Split:
         later = triples.filter((pc.field("last_year") > year) & pc.field("predicate").isin(PREDICATES))
         self.later = Pairs.in_triples(later, ids, None)
         self.degree = Pairs(*np.unique(np.sort(self.steps[:2], axis=0), axis=1)).degrees(len(ids))
-        self.context, self.year = context, year
+        self.mentioned = self._by_citation(context, MENTIONS, year)
+        self.present = self.mentioned + self._by_citation(context, HEADINGS, year)
+
+    def _by_citation(self, context: Context, table: Table, year: int) -> sparse.csc_array:
+        """A row for each citation up to the year, and a column for each concept."""
+        dated = context.scan({CITATIONS: ["pmid", "year"]}).rows(CITATIONS).collect()
+        pmids = whole(dated.filter(pc.field("year") <= year)["pmid"])
+        rows = context.scan({table: ["pmid", "concept_id"]}).rows(table).collect()
+        places = np.array([places_among(rows["pmid"], pmids), places_among(rows["concept_id"], self.ids)])
+        citation, concept = places[:, (places != NOWHERE).all(axis=0)]
+        return sparse.csc_array((np.ones(len(citation), bool), (citation, concept)), (len(pmids), len(self.ids)))
 
     def starts(self, held_out: bool) -> list[int]:
         best = np.argsort(-self.degree * self.is_candidate, kind="stable")[:STARTS].tolist()
@@ -64,7 +76,8 @@ class Split:
 
     def question(self, start: int) -> Question:
         concepts, companions = len(self.ids), self.pairs.partners(start)
-        joined = np.union1d(companions, self.related.partners(start))
+        in_its_citations = (self.present.T @ self.present[:, [start]]).nonzero()[0]
+        joined = np.union1d(in_its_citations, self.related.partners(start))
         is_new = self.is_candidate & ~leads.known_already(start, joined, self.hierarchy)[:concepts]
         first = self.steps.leaving(np.arange(concepts) == start)
         second = self.steps.leaving(leads.best_vias(first, self.is_generic))
@@ -80,12 +93,8 @@ class Fisher:
     """After SKiM (Millikin 2023): the start's most significant partners, and then theirs, in whole citations."""
 
     def __init__(self, split: Split) -> None:
-        mentions = split.context.scan({MENTIONS: ["pmid", "concept_id"]}).rows(MENTIONS).collect()
-        years = split.context.scan({CITATIONS: ["pmid", "year"]}).rows(CITATIONS).collect()
-        mentions = mentions.join(years.filter(pc.field("year") <= split.year), "pmid", join_type="inner")
-        citation = np.unique(to_numpy(mentions["pmid"]), return_inverse=True)[1]
-        places = citation, places_among(mentions["concept_id"], split.ids)
-        has = (sparse.csr_array((np.ones(len(citation)), places), (citation.max() + 1, len(split.ids))) > 0).astype(int)
+        has = split.mentioned.tocsr().astype(int)
+        has = has[has.sum(axis=1) > 0]
         self.significance, self.is_generic = (has.T @ has).tocsr().astype(float), split.is_generic
         together, totals = self.significance.tocoo(), has.sum(axis=0)
         # ln of the chance of so many or more, as a geometric series from its first term. The exact tail is slow.

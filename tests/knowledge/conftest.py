@@ -16,7 +16,7 @@ inflammation,T:inflammation,disorder,,
 Raynaud disease,T:raynaud,disorder,,
 gout,T:gout,disorder,,
 asthma,T:asthma,disorder,,
-eczema,T:eczema,disorder,,
+eczema,MESH:D004485,disorder,,
 CYP2C9,NCBIGene:1559,gene,,
 """
 TITLES = {

@@ -73,21 +73,25 @@ def test_links_finds_what_was_only_later_said(ask, open_report, tmp_path):
     # Asthma is joined directly, by a denial. Aspirin only shares an effect. Inflammation is a hub.
     assert ask("links", "links", "rank via_id end_id effect direct_citations", start="fish oil", until=1985) == [
         (1, "T:viscosity", "T:raynaud", "lowers", 0),
-        (2, "T:inflammation", "T:eczema", "lowers", 0),
+        (2, "T:inflammation", "MESH:D004485", "lowers", 0),
         (3, "T:inflammation", "T:gout", "lowers", 0),
     ]
     page = open_report(tmp_path / "out/report.html")
     assert "fish oil may lower Raynaud disease" in page.inner_text("#evidence")
     assert "Hyperviscosity causes Raynaud disease." in page.inner_text("#evidence")
     check_report(page)
-    assert ask("links", "links", "end_id", start="fish oil") == [("T:eczema",), ("T:gout",)]
+    assert ask("links", "links", "end_id", start="fish oil") == [("MESH:D004485",), ("T:gout",)]
 
 
-def test_one_shared_sentence_bars_a_lead_though_the_graph_keeps_no_such_pair(ask, job, swanson, tmp_path):
+def test_a_concept_that_shares_a_citation_with_the_start_is_no_lead(ask, job, swanson, tmp_path):
     store = shutil.copytree(swanson, tmp_path / "store")
-    job("ingest", paths=write_pubmed(tmp_path / "update.xml", article(30, "Fish oil; gout.")), store=store)
-    job("graph", store=store, min_citations=2)
-    assert ask("links", "links", "end_id", start="fish oil", store=store) == [("T:eczema",)]
+    in_two_sentences = article(30, "Fish oil.", abstract="We met gout.", year=1986)
+    in_a_heading = article(31, "Fish oil.", mesh=[("D004485", "Eczema")], year=1987)
+    job("ingest", paths=write_pubmed(tmp_path / "update.xml", in_two_sentences, in_a_heading), store=store)
+    job("graph", store=store)
+    leads = [ask("links", "links", "end_id", start="fish oil", until=year, store=store) for year in (1985, 1986, 1987)]
+    assert [len(each) for each in leads] == [3, 2, 1]
+    assert leads[-1] == [("T:raynaud",)]
 
 
 def test_links_between_two(ask, open_report, tmp_path):

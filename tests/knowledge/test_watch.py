@@ -95,7 +95,7 @@ def test_a_watch_list_as_people_save_it(text):
     assert parse_watch_list(text) == ["APOE", "Diabetes Mellitus, Type 2"]
 
 
-@pytest.mark.parametrize(("annotated", "expected"), [(True, ["T:asthma"]), (False, ["T:asthma", "T:eczema"])])
+@pytest.mark.parametrize(("annotated", "expected"), [(True, ["T:asthma"]), (False, ["MESH:D004485", "T:asthma"])])
 def test_a_file_that_is_superseded_whole(news, job, swanson, tmp_path, annotated, expected):
     store = shutil.copytree(swanson, tmp_path / "store")
     for name, title in ("a", "Aspirin treats eczema."), ("b", "Aspirin treats eczema. Aspirin treats asthma."):

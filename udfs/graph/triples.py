@@ -20,7 +20,7 @@ STORED_PREDICATION_EDGES = replace(PREDICATION_EDGES, columns=(*PREDICATION_EDGE
 CITED_TRIPLES = STORED_PREDICATION_EDGES.select([*PREDICATION_EDGES.key, "cited_by"])
 
 
-class Stance(IntEnum):
+class StanceBits(IntEnum):
     """Bits, since a citation may both assert and deny a triple. It counts as hedging only if it does neither."""
 
     HEDGES = 0
@@ -51,7 +51,7 @@ def cited_triples(predications: pa.Table) -> pa.Table:
     stances = with_columns(predications, asserts=is_finding & ~negated, denies=is_finding & negated)
     by_citation = stances.group_by(["pmid", "year", "subject_id", "predicate", "object_id"], use_threads=False)
     said = by_citation.aggregate([("asserts", "any"), ("denies", "any")])
-    stance = to_numpy(said["asserts_any"]) * Stance.ASSERTS + to_numpy(said["denies_any"]) * Stance.DENIES
+    stance = to_numpy(said["asserts_any"]) * StanceBits.ASSERTS + to_numpy(said["denies_any"]) * StanceBits.DENIES
     year = to_numpy(said["year"].cast(pa.int32()).fill_null(NO_YEAR))
     cited_by = _lists(np.arange(len(said)), len(said), to_numpy(said["pmid"]), year, stance)
     return CITED_TRIPLES.from_columns(
@@ -75,7 +75,11 @@ def add_triples(triples: pa.Table) -> pa.Table:
 def _describe(triples: pa.Table, samples: int) -> pa.Table:
     """What `add_triples` gave, with all the columns that are stored."""
     (row, pmid, year, stance), edges = _citations(triples), len(triples)
-    asserts, denies, hedges = stance & Stance.ASSERTS > 0, stance & Stance.DENIES > 0, stance == Stance.HEDGES
+    asserts, denies, hedges = (
+        stance & StanceBits.ASSERTS > 0,
+        stance & StanceBits.DENIES > 0,
+        stance == StanceBits.HEDGES,
+    )
     edge_years, place = np.unique(dated(row, year), return_inverse=True)
     yearly = {
         name: np.bincount(place[counted], minlength=len(edge_years))

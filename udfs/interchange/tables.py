@@ -13,6 +13,7 @@ HEADINGS = Table(
             "concept_id",
             TEXT,
             "Its `id` in `concepts`: `MESH:` and `ui`, or the gene if it is a protein's heading, as for insulin.",
+            encoded=True,
         ),
         Column("ui", TEXT, "MeSH's own id, as in `citations.mesh`."),
         Column("name", TEXT, "The heading."),

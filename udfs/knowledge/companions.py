@@ -1,4 +1,6 @@
-"""The concepts that share sentences with a given one."""
+"""The concepts that share sentences, or whole citations, with a given one."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +33,20 @@ def count_citations(mentions: pa.Table) -> pa.Table:
     return pa.table([counts["id"], counts["row_count_distinct"]], schema=COUNTS)
 
 
+def in_citations_of(concept: str, tables: Sequence[pa.Table]) -> pa.Array:
+    """The concepts of the citations that have this one. Each table has a `row` and a `concept_id`.
+
+    >>> mentions = pa.table({"row": [0, 1, 2], "concept_id": ["tau", "brain", "liver"]})
+    >>> headings = pa.table({"row": [0, 1], "concept_id": ["mice", "tau"]})
+    >>> in_citations_of("tau", [mentions, headings]).to_pylist()
+    ['tau', 'brain', 'mice']
+    """
+    row, ids = [to_numpy(each["row"]) for each in tables], [whole(each["concept_id"]) for each in tables]
+    own = np.concatenate([at[_rows_with(some.dictionary_encode(), concept)] for at, some in zip(row, ids, strict=True)])
+    found = (some.filter(np.isin(at, own, kind="table")).cast(TEXT) for at, some in zip(row, ids, strict=True))
+    return pa.concat_arrays(found).unique().drop_null()
+
+
 def from_edges(concept: str, edges: pa.Table) -> pa.Table:
     """The COUNTS of one concept's companions, from `kind`, `src`, `dst` and `citations` of `cooccurrence_edges`."""
     found = []
@@ -42,7 +58,7 @@ def from_edges(concept: str, edges: pa.Table) -> pa.Table:
 
 
 def _rows_with(encoded: pa.DictionaryArray, value: str) -> Ints:
-    return np.flatnonzero(to_numpy(encoded.indices) == encoded.dictionary.index(value).as_py())
+    return to_numpy(pc.indices_nonzero(pc.equal(encoded.indices, encoded.dictionary.index(value).as_py())))
 
 
 def strongest(together: pa.Table, vertices: pa.Table, own_share: float, most: int) -> pa.Table:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from udfs.arrays import Floats, Ints, places_among, to_numpy, whole
-from udfs.knowledge.steps import KINDS, RUNS_BACKWARD, RUNS_FORWARD, SIGN
+from udfs.knowledge.steps import RUNS_BACKWARD, RUNS_FORWARD, SIGN, STEP_KINDS
 from udfs.schema import LONG, TEXT, with_columns
 
 PATHS = pa.schema(
@@ -28,7 +28,7 @@ def describe_paths(paths: pa.Table) -> pa.Table:
     >>> describe_paths(paths).select(["direction", "effect"]).to_pylist()
     [{'direction': 'forward', 'effect': 'lowers'}, {'direction': 'none', 'effect': None}]
     """
-    first, second = (places_among(paths[name], KINDS) for name in ("first_step", "second_step"))
+    first, second = (places_among(paths[name], STEP_KINDS) for name in ("first_step", "second_step"))
     forward, backward = (runs[first] & runs[second] for runs in (RUNS_FORWARD, RUNS_BACKWARD))
     return with_columns(
         paths,

@@ -18,7 +18,7 @@ BOTH_WAYS = (
 PREDICATES = (*ONE_WAY, *BOTH_WAYS)
 """Others, such as LOCATION_OF and ISA, carry no influence and make no step."""
 
-KINDS = pa.array([name for predicate in PREDICATES for name in (f"{predicate}>", f"<{predicate}")])
+STEP_KINDS = pa.array([name for predicate in PREDICATES for name in (f"{predicate}>", f"<{predicate}")])
 """Each predicate, walked from its subject and then from its object."""
 RUNS_FORWARD = np.ravel([(True, predicate in BOTH_WAYS) for predicate in PREDICATES])
 RUNS_BACKWARD = np.ravel([(predicate in BOTH_WAYS, True) for predicate in PREDICATES])
@@ -66,7 +66,7 @@ class Steps(NamedTuple):
         >>> treats = 2 * PREDICATES.index("TREATS")
         >>> steps = Steps(np.array([0, 1]), np.array([1, 2]), np.full(2, treats), np.ones(2), np.ones(2))
         >>> from_one = steps.leaving(np.array([False, True, False]))
-        >>> from_one.far.tolist(), KINDS.take(from_one.kind).to_pylist()
+        >>> from_one.far.tolist(), STEP_KINDS.take(from_one.kind).to_pylist()
         ([2, 0], ['TREATS>', '<TREATS'])
         """
         return concatenate([take(self, is_near[self.near]), take(self, is_near[self.far]).reversed()])

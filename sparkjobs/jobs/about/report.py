@@ -11,14 +11,14 @@ from sparkjobs.runtime.context import Context
 
 SHOWN_STATEMENTS, SHOWN_COMPANIONS = 600, 100
 SHOWN_NAMES = 4
-KINDS = {
+PREDICATES_BY_LIST = {
     "Treatment": ("TREATS", "PREVENTS"),
     "Causes and harms": ("CAUSES", "PREDISPOSES", "COMPLICATES"),
     "Mechanism": ("INHIBITS", "STIMULATES", "INTERACTS_WITH", "AFFECTS", "DISRUPTS", "AUGMENTS", "PRODUCES"),
     "Associations": ("ASSOCIATED_WITH", "COEXISTS_WITH", "POSITIVELY_CORRELATES_WITH", "NEGATIVELY_CORRELATES_WITH"),
     "Diagnosis": ("DIAGNOSES", "MEASURES"),
 }
-KIND_OF = {predicate: kind for kind, predicates in KINDS.items() for predicate in predicates}
+LIST_OF = {predicate: kind for kind, predicates in PREDICATES_BY_LIST.items() for predicate in predicates}
 GLOSSARY = {
     "for": "The citation states it as a finding, or NLM's headings imply it.",
     "against": "The citation denies it.",
@@ -43,9 +43,9 @@ class Known(NamedTuple):
 
 
 def report(context: Context, known: Known, settings: Settings, concepts: pa.Table) -> str:
-    lists: dict[str, list[FindingEntry]] = defaultdict(list, {kind: [] for kind in KINDS})
+    lists: dict[str, list[FindingEntry]] = defaultdict(list, {kind: [] for kind in PREDICATES_BY_LIST})
     for row in known.shown.to_pylist():
-        lists[KIND_OF.get(row["predicate"], "Other statements")].append(_statement(row, known.effects))
+        lists[LIST_OF.get(row["predicate"], "Other statements")].append(_statement(row, known.effects))
     lists["In the same sentences"] = list(map(_companion, known.companions.to_pylist()))
     others = _other_names(known)
     if known.citations:

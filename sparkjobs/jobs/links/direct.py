@@ -15,7 +15,8 @@ from sparkjobs.store.scan import Topic
 from udfs.arrays import Ints, to_numpy
 from udfs.imports.sources import NATIVE, Source
 from udfs.index.arguments import WithArgument, keys_of
-from udfs.knowledge.companions import beside
+from udfs.interchange.tables import HEADINGS
+from udfs.knowledge.companions import beside, in_citations_of
 from udfs.knowledge.quotations import MENTION_COLUMNS, QUOTATIONS
 from udfs.mentions.tables import MENTIONS
 from udfs.schema import TEXT
@@ -31,6 +32,14 @@ class Direct(NamedTuple):
     """PMIDs, highest first."""
     sentences: pa.Table
     """Quotations of those, whose key is the end's id."""
+
+
+def studied_with(context: Context, topic: Topic, start: str) -> pa.Array:
+    """The concepts that any citation has together with the start, in its text or its headings."""
+    scan = context.scan({MENTIONS: ["concept_id"], HEADINGS: ["concept_id"]}, topic, light=True)
+    found = scan.map(lambda batch: in_citations_of(start, [batch[MENTIONS], batch[HEADINGS]]))
+    distinct = found.coalesced().map_partitions(lambda some: [pa.chunked_array(list(some), TEXT).unique()])
+    return pa.chunked_array(distinct.gather(), TEXT).unique()
 
 
 def find_direct(

@@ -4,25 +4,23 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sparkjobs.jobs.links.direct import find_direct
+from sparkjobs.jobs.links.direct import find_direct, studied_with
 from sparkjobs.jobs.links.graph import NO_STEPS, DatedGraph
 from sparkjobs.jobs.links.paths import find_paths
 from sparkjobs.jobs.links.report import Reading, report, shown_paths, step_keys
 from sparkjobs.jobs.links.settings import Settings
-from sparkjobs.runtime.companions import count_companions
 from sparkjobs.runtime.concepts import concept_finder
 from sparkjobs.runtime.context import Context
-from sparkjobs.runtime.findings import find_predications, topic_of_concepts
+from sparkjobs.runtime.findings import find_predications
 from sparkjobs.runtime.queries import query_topic
 from sparkjobs.runtime.quoting import names_of, quote_triples
 from sparkjobs.runtime.result import Result
 from sparkjobs.stages import evidence
 from sparkjobs.stages.graph.settings import stored_parameters
 from sparkjobs.store.scan import Topic
-from udfs.arrays import NOWHERE, Floats, Ints, concatenate, places_among, take, to_numpy, whole
+from udfs.arrays import NOWHERE, Floats, concatenate, places_among, take, to_numpy, whole
 from udfs.errors import InputError
 from udfs.graph.tables import VERTICES
-from udfs.imports.sources import NATIVE
 from udfs.index.arguments import WithTriple
 from udfs.interchange.flat import flat_csv
 from udfs.interchange.names import NAMES
@@ -65,7 +63,7 @@ def run(context: Context, settings: Settings) -> Result:
         elif end:
             given = _between(graph, vertices, numbers[0], numbers[1], settings)
         else:
-            given = _leads(graph, vertices, numbers[0], topic, settings)
+            given = _leads(graph, vertices, numbers[0], studied_with(context, topic, start.id), settings)
     with context.step("Finding the paths"):
         paths = describe_paths(find_paths(context.session, graph.ids, start.id, given.steps, given.steps_of_each))
         paths = in_order(paths if end else paths.filter(pc.field("direction") != "none"), given.ends)
@@ -102,12 +100,12 @@ def _between(graph: DatedGraph, vertices: pa.Table, start: int, end: int, settin
     return MotifInput(pa.table([graph.ids.take([end]), [None]], schema=ENDS), both, totals[0])
 
 
-def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, settings: Settings) -> MotifInput:
+def _leads(graph: DatedGraph, vertices: pa.Table, start: int, studied: pa.Array, settings: Settings) -> MotifInput:
     is_generic = to_numpy(vertices["generic"])
     step_totals, first, related = graph.survey(start, np.arange(len(vertices)) == start)
     degrees, companions = graph.companions(start)
     totals = leads.Totals._make([*step_totals, degrees])
-    joined = np.union1d(related, np.union1d(companions, _rare_companions(graph, topic, start)))
+    joined = np.setdiff1d(np.union1d(related, places_among(studied, graph.ids)), [NOWHERE])
 
     hierarchy = Hierarchy.of(graph.workspace.store.read(CONCEPTS, ["id", "parents"]), graph.ids)
     is_candidate = in_groups(vertices, settings.groups or leads.GROUPS) & ~is_generic
@@ -124,16 +122,6 @@ def _leads(graph: DatedGraph, vertices: pa.Table, start: int, topic: Topic, sett
     second = take(second, np.isin(second.far, found[best]))
     steps = concatenate([take(first, np.isin(first.far, second.near)), second])
     return MotifInput(pa.table([graph.ids.take(found[best]), score[best]], schema=ENDS), steps, totals.steps)
-
-
-def _rare_companions(graph: DatedGraph, topic: Topic, start: int) -> Ints:
-    """The graph's own `min_citations` leaves some pairs out, and one shared sentence is enough to be no lead."""
-    workspace, ids = graph.workspace, [graph.ids[start].as_py()]
-    kept = stored_parameters(workspace.store)
-    if kept.min_citations == 1 or NATIVE not in evidence.chosen_sources(workspace.store, kept.sources):
-        return np.zeros(0, np.int32)
-    together = count_companions(workspace, topic, topic_of_concepts(workspace, ids, topic), ids)
-    return places_among(together["id"], graph.ids)
 
 
 def _published_by(context: Context, year: int | None) -> Topic:

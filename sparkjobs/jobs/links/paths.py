@@ -11,7 +11,7 @@ from sparkjobs.spark.rows import as_frame
 from sparkjobs.spark.session import Session
 from udfs.arrays import Floats
 from udfs.knowledge.links import PATHS
-from udfs.knowledge.steps import KINDS, Steps
+from udfs.knowledge.steps import STEP_KINDS, Steps
 
 
 def find_paths(session: Session, ids: pa.Array, start: str, steps: Steps, steps_of_each: Floats) -> pa.Table:
@@ -22,7 +22,7 @@ def find_paths(session: Session, ids: pa.Array, start: str, steps: Steps, steps_
     used = np.union1d(steps.near, steps.far)
     vertices = pa.table({"id": ids.take(used), "steps": steps_of_each[used].astype(np.int64)})
     ends = {"src": ids.take(steps.near), "dst": ids.take(steps.far)}
-    edges = pa.table(ends | {"step": KINDS.take(steps.kind), "citations": steps.citations.astype(np.int64)})
+    edges = pa.table(ends | {"step": STEP_KINDS.take(steps.kind), "citations": steps.citations.astype(np.int64)})
     graph = graph_frame(*(F.broadcast(as_frame(session, rows, rows.schema)) for rows in (vertices, edges)))
     found = graph.find("(a)-[first]->(via); (via)-[second]->(end)").where(F.col("a.id") == start)
     paths = found.selectExpr(

@@ -69,7 +69,7 @@ def report(
         lists = {"Leads": [_lead(list(paths), totals[end_id], entries) for end_id, paths in by_end]}
         title, quotations = f"Leads from {start}", read.quotations
         lede = (
-            f"No statement and no sentence of the store joins these to {start}, but paths through other concepts do. "
+            f"No citation of the store has one of these together with {start}, but paths of two steps join them. "
             "Those that a later citation is likeliest to join to it come first."
         ) + f" links.csv has all {len(totals):,}." * (len(totals) > SHOWN_ENDS)
     else:

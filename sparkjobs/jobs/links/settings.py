@@ -11,7 +11,7 @@ class Settings(QuotingSettings):
     start: str
     """A concept's id, or any of its names."""
     end: str | None = None
-    """The concept to reach. Without it, the ends are those that are never joined to the start directly."""
+    """The concept to reach. Without it, the ends are those that no citation has together with the start."""
     groups: list[GroupOrDrug] | None = Field(None, min_length=1)
     """The semantic groups of the leads, or `drug`; by default chemicals, disorders and genes. With `end`, those of the
     concepts between; by default any."""
