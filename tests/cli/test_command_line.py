@@ -24,8 +24,7 @@ def store(job, tmp_path):
 
 
 @pytest.fixture
-def enough_for_spark(tmp_path):
-    """Each year's files make a task of their own."""
+def nine_files(tmp_path):
     return [write_pubmed(tmp_path / f"pubmed2{n}n0001.xml", article(n)) for n in range(1, 10)]
 
 
@@ -69,16 +68,16 @@ def test_a_small_update_and_its_export_need_no_spark(store, tmp_path, without_ja
     assert dict(zip(changes.pmid, changes.change, strict=True)) == {2: "revised", 3: "added"}
 
 
-def test_no_java_is_named_with_the_fix(enough_for_spark, tmp_path, without_java):
-    failed = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", env=without_java)
+def test_no_java_is_named_with_the_fix(nine_files, tmp_path, without_java):
+    failed = citemill("ingest", *nine_files, "--force-spark", "--store", tmp_path / "store", env=without_java)
     assert (failed.returncode, "Traceback" in failed.stderr) == (2, False)
     assert "Spark needs Java 17" in failed.stderr
     assert "apt-get install" in failed.stderr
 
 
-def test_off_a_terminal_there_are_plain_lines_and_none_of_sparks(enough_for_spark, tmp_path):
+def test_off_a_terminal_there_are_plain_lines_and_none_of_sparks(nine_files, tmp_path):
     quick = f"spark.driver.extraJavaOptions={QUICK_JVM}"
-    done = citemill("ingest", *enough_for_spark, "--store", tmp_path / "store", "--spark", quick)
+    done = citemill("ingest", *nine_files, "--force-spark", "--store", tmp_path / "store", "--spark", quick)
     assert [line.split(maxsplit=1)[1][:22] for line in done.stderr.splitlines()] == [
         "INFO Parsing 9 files",
         "INFO Applying revision",
@@ -87,9 +86,9 @@ def test_off_a_terminal_there_are_plain_lines_and_none_of_sparks(enough_for_spar
     assert done.stdout.splitlines()[-1].endswith("9 read = 9 current + 0 superseded + 0 deleted + 0 rejected")
 
 
-def test_on_a_terminal_there_is_a_bar_and_no_log(enough_for_spark, tmp_path):
+def test_on_a_terminal_there_is_a_bar_and_no_log(nine_files, tmp_path):
     screen, terminal = pty.openpty()
-    command = [*CITEMILL, "ingest", enough_for_spark[0], "--store", tmp_path / "store"]
+    command = [*CITEMILL, "ingest", nine_files[0], "--store", tmp_path / "store"]
     subprocess.run(command, stdout=terminal, stderr=terminal, check=True, env=os.environ | {"TERM": "xterm"})
     shown = os.read(screen, 1 << 16).decode()
     assert ("━" in shown, "Parsing 1 file" in shown, "INFO" in shown) == (True, True, False)
