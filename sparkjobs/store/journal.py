@@ -4,9 +4,10 @@ import errno
 import re
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import Generic, TypeVar
 
 from pydantic import ValidationError
@@ -49,9 +50,9 @@ class Journal(Generic[State]):
     def is_current(self, part: Part | None, recipe: str) -> bool:
         return part is not None and part.recipe == recipe and self.is_whole(part)
 
-    def earlier_states(self) -> list[State]:
-        """Those that have not been swept, oldest first. One whose manifest is damaged is left out."""
-        return [state for state in self._readable(self._manifests()) if state.number < self.state.number]
+    def earlier_states(self) -> Iterator[State]:
+        """Those that have not been swept, newest first. One whose manifest is damaged is left out."""
+        return (state for state in self._readable(self._manifests()[::-1]) if state.number < self.state.number)
 
     def require_writable(self, advice: str) -> None:
         probe = self.root / f"manifests/.{uuid.uuid4().hex}.probe"
@@ -95,17 +96,15 @@ class Journal(Generic[State]):
         for file in expired:
             file.location.delete()
         if old and manifests:
-            states = [*self._readable(manifests[len(expired) : -1]), self._read(manifests[-1])]
-            needed = {self.root / path for state in states for path in state.paths()}
-            in_parallel(Location.delete, {file.location for file in old} - needed)
+            states = chain(self._readable(manifests[len(expired) : -1]), [self._read(manifests[-1])])
+            needed = {path for state in states for path in state.paths()}
+            in_parallel(Location.delete, {file.location for file in old} - {self.root / path for path in needed})
 
-    def _readable(self, manifests: list[File]) -> list[State]:
-        def read(file: File) -> State | None:
+    def _readable(self, manifests: list[File]) -> Iterator[State]:
+        """One at a time, since a first build leaves dozens, and each takes tens of MB once parsed."""
+        for file in manifests:
             with suppress(InputError):
-                return self._read(file)
-            return None
-
-        return list(filter(None, in_parallel(read, manifests)))
+                yield self._read(file)
 
     def _manifests(self) -> list[File]:
         return [file for file in (self.root / "manifests").files() if _MANIFEST_NAME.fullmatch(file.location.name)]

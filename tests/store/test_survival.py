@@ -7,6 +7,7 @@ import resource
 import signal
 import subprocess
 import sys
+import weakref
 from datetime import timedelta
 from itertools import count
 
@@ -143,6 +144,18 @@ def test_the_sweep_spares_what_a_recent_reader_needs(job, read, store, baseline,
     left = {str(file.relative_to(store)) for file in store.rglob("*.*")}
     assert left == {*latest.state.paths(), "parts/notes.txt", f"manifests/{latest.state.number:010}.json"}
     assert read(store, *TITLES) == NEW
+
+
+def test_earlier_states_come_newest_first_and_are_not_held_together(tmp_path):
+    journal = Store(Location.of(tmp_path))
+    for _ in range(4):
+        journal.commit(lambda state: None)
+    numbers, states = [], []
+    for state in journal.earlier_states():
+        assert not any(earlier() for earlier in states)
+        numbers.append(state.number)
+        states.append(weakref.ref(state))
+    assert numbers == [3, 2, 1]
 
 
 def test_a_newer_format_is_refused_by_name(job, store):

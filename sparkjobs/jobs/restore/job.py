@@ -49,10 +49,9 @@ def run(context: Context, settings: Settings) -> Result:
 
 
 def _find(store: Store, number: int) -> Manifest:
-    states = {state.number: state for state in store.earlier_states()}
-    if number not in states:
+    earlier = next((state for state in store.earlier_states() if state.number == number), None)
+    if earlier is None:
         raise InputError(f"The store has no state {number}. `citemill status` lists those that can be restored.")
-    earlier = states[number]
     if lost := sorted(find_damaged(store.root, [part for load in earlier.loads for part in load.parts])):
         raise InputError(f"State {number} cannot be restored, since parts of it are damaged: {some_of(lost)}")
     return earlier

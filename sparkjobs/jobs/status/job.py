@@ -1,4 +1,4 @@
-"""Reads only manifests and listings, so it needs no Spark and answers at once."""
+"""Reads only manifests and listings, so it needs no Spark."""
 
 import json
 from typing import Any
@@ -61,7 +61,7 @@ def _status(store: Store, damage: list[Damage]) -> dict[str, Any]:
 def _restorable(store: Store) -> list[dict[str, Any]]:
     """Newest first. Of several that differ only in what was computed from the same data, the last."""
     listed, later = [], _data_of(store.state)
-    for state in reversed(store.earlier_states()):
+    for state in store.earlier_states():
         if (data := _data_of(state)) != later and (state.loads or state.datasets):
             counts = {"citations": state.states["current"], "concepts": state.dataset("concepts").rows}
             imported = state.dataset("imported_predications").rows
